@@ -1,0 +1,70 @@
+package service
+
+import "baton/backend/workflow"
+
+// InputError is a request that was refused, with nothing changed.
+type InputError struct {
+	Message  string             // the cause, then the remedy
+	Problems []workflow.Problem // set when the cause is an invalid workflow
+}
+
+func (e *InputError) Error() string { return e.Message }
+
+// RunRequest starts an execution.
+type RunRequest struct {
+	Workflow string              `json:"workflow"`           // a path, a saved workflow's id or name, or template:ID
+	Revision int                 `json:"revision,omitempty"` // of a saved workflow; 0 is the current one
+	Dir      string              `json:"dir,omitempty"`      // default: the workflow's workdir, then DefaultDir
+	Request  string              `json:"request"`
+	Inputs   map[string][]string `json:"inputs,omitempty"` // as typed; only a files input takes several
+	Agent    string              `json:"agent,omitempty"`
+	Rehearse bool                `json:"rehearse,omitempty"`
+	Paused   bool                `json:"paused,omitempty"`
+
+	DefaultDir string `json:"-"` // the command line's current directory
+}
+
+// Decision is a person's answer to a review.
+type Decision struct {
+	Review string          `json:"review"`
+	Action workflow.Action `json:"action"`
+	Reason string          `json:"reason,omitempty"` // of a rejection; the output of an accepted task
+	To     string          `json:"to,omitempty"`     // the agent a rejection goes to, or the choice accepted
+
+	// An edit gives one of Text, File and Version.
+	Text     *string `json:"text,omitempty"`
+	File     string  `json:"file,omitempty"`     // a file or a folder
+	Version  int     `json:"version,omitempty"`  // an earlier version to restore
+	Artifact string  `json:"artifact,omitempty"` // the artifact edited; default: the output
+
+	// A retry may change these.
+	Model  string `json:"model,omitempty"`
+	Budget int64  `json:"budget,omitempty"`
+	Mute   bool   `json:"mute,omitempty"` // the guard that tripped, for the rest of the visit
+
+	Picked []string `json:"picked,omitempty"` // the choices that answer a question; Reason is free text
+	Always bool     `json:"always,omitempty"` // allow this permission for the whole project
+}
+
+// ReworkRequest starts a new execution at a node of an ended one.
+type ReworkRequest struct {
+	Execution string `json:"execution"`
+	Node      string `json:"node"`
+	Reason    string `json:"reason"`
+	Original  bool   `json:"original,omitempty"` // use the parent's revision, not the current one
+}
+
+// ListRequest asks for a page of executions, newest first.
+type ListRequest struct {
+	Limit    int    `json:"limit,omitempty"`    // default 50
+	Before   string `json:"before,omitempty"`   // the last id of the page before
+	Workflow string `json:"workflow,omitempty"` // a workflow's id
+}
+
+// TranscriptRequest asks for a page of an attempt's stream: its last page, unless After or Before is set.
+type TranscriptRequest struct {
+	Execution string `json:"execution"`
+	Attempt   int    `json:"attempt"` // Attempt.Number
+	After     *int64 `json:"after,omitempty"`
+	Before    *int64 `json:"before,omitempty"`
+}

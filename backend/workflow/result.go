@@ -1,0 +1,133 @@
+package workflow
+
+import "encoding/json"
+
+// OutputName is the name of the artifact that is a node's output.
+const OutputName = "output"
+
+// Kind is the kind of an artifact.
+type Kind string
+
+// The first three kinds are held as text, the others as files.
+const (
+	KindText      Kind = "text"
+	KindMarkdown  Kind = "markdown"
+	KindJSON      Kind = "json"
+	KindCode      Kind = "code"
+	KindImage     Kind = "image"
+	KindFile      Kind = "file"
+	KindDirectory Kind = "directory"
+	KindOffice    Kind = "office"
+)
+
+// Textual reports whether artifacts of this kind hold Text rather than Files.
+func (k Kind) Textual() bool { return k == KindText || k == KindMarkdown || k == KindJSON }
+
+// Artifact is one version of a named output.
+type Artifact struct {
+	Name    string `json:"name"`
+	Kind    Kind   `json:"kind"`
+	Version int    `json:"version,omitempty"` // given by the engine, from 1
+	Text    string `json:"text,omitempty"`
+	Files   []File `json:"files,omitempty"` // sorted by path
+}
+
+// File is one file of an artifact. Its bytes are in the content store, under Hash.
+type File struct {
+	Path       string `json:"path"` // relative, with forward slashes
+	Hash       string `json:"hash"`
+	Size       int64  `json:"size"`
+	Executable bool   `json:"executable,omitempty"`
+}
+
+// Value is the artifact as an expression sees it: decoded JSON, text, or a list of file paths.
+func (a Artifact) Value() any {
+	if !a.Kind.Textual() {
+		paths := make([]any, len(a.Files))
+		for i, file := range a.Files {
+			paths[i] = file.Path
+		}
+		return paths
+	}
+	var decoded any
+	if a.Kind == KindJSON && json.Unmarshal([]byte(a.Text), &decoded) == nil {
+		return decoded
+	}
+	return a.Text
+}
+
+// Result is what one visit of a node gave.
+type Result struct {
+	Artifacts []Artifact `json:"artifacts,omitempty"`
+	Route     string     `json:"route,omitempty"`
+	Exit      *Exit      `json:"exit,omitempty"`
+	Verdict   string     `json:"verdict,omitempty"`
+	Defects   []Defect   `json:"defects,omitempty"`
+}
+
+// Artifact returns the artifact of this name.
+func (r *Result) Artifact(name string) (Artifact, bool) {
+	for _, artifact := range r.Artifacts {
+		if artifact.Name == name {
+			return artifact, true
+		}
+	}
+	return Artifact{}, false
+}
+
+// Output returns the node's output, which is empty text if it gave none.
+func (r *Result) Output() Artifact {
+	if output, ok := r.Artifact(OutputName); ok {
+		return output
+	}
+	return Artifact{Name: OutputName, Kind: KindText}
+}
+
+// Exit is how a check's command ended.
+type Exit struct {
+	Code     int  `json:"code"`
+	TimedOut bool `json:"timed_out,omitempty"`
+}
+
+// Passed reports whether the check passed.
+func (e Exit) Passed() bool { return e.Code == 0 && !e.TimedOut }
+
+// The verdicts that a contract's verdict file can give.
+const (
+	VerdictAccepted      = "accepted"
+	VerdictConditional   = "conditional"
+	VerdictRejected      = "rejected"
+	VerdictNotApplicable = "not_applicable"
+)
+
+// Defect is a row of a contract's defect table.
+type Defect struct {
+	ID       string `json:"id"`
+	Severity string `json:"severity"` // P0 to P3
+	Open     bool   `json:"open"`
+}
+
+// Input is an artifact as it arrives at a node.
+type Input struct {
+	Name        string // unique among the node's inputs
+	From        string // the path of the node that made it
+	Artifact    Artifact
+	Exit        *Exit  // set when a check made it
+	Instruction string // of the edge that carried it
+}
+
+// Tokens is a count from an agent's own meter. The four figures do not overlap.
+type Tokens struct {
+	Input      int64 `json:"input"`
+	CacheRead  int64 `json:"cache_read"`
+	CacheWrite int64 `json:"cache_write"`
+	Output     int64 `json:"output"`
+}
+
+// Plus returns the sum of two counts.
+func (t Tokens) Plus(other Tokens) Tokens {
+	return Tokens{t.Input + other.Input, t.CacheRead + other.CacheRead, t.CacheWrite + other.CacheWrite, t.Output + other.Output}
+}
+
+// Fresh is what counts against a budget: everything that was not read from the cache.
+func (t Tokens) Fresh() int64 { return t.Input + t.CacheWrite + t.Output }
