@@ -4,6 +4,7 @@ package agent
 
 import (
 	"context"
+	"errors"
 
 	"baton/backend/workflow"
 )
@@ -73,7 +74,7 @@ type EventKind string
 
 // The kinds of events. Session and Usage are accounts; the others make up the transcript.
 const (
-	Session    EventKind = "session"     // Text is the id that a later Turn can continue
+	Session    EventKind = "session"     // Text is the id that a later Turn can continue; Model answers in it
 	Usage      EventKind = "usage"       // Tokens is what one model call cost
 	Text       EventKind = "text"        // a piece of the reply
 	Reasoning  EventKind = "reasoning"   // a piece of the model's reasoning
@@ -90,7 +91,11 @@ type Event struct {
 	Call   string          `json:"call,omitempty"` // pairs a result with its call
 	Failed bool            `json:"failed,omitempty"`
 	Tokens workflow.Tokens `json:"-"`
+	Model  string          `json:"-"`
 }
+
+// ErrSessionGone is what Run returns, before it has prompted, when Turn.Session cannot be continued.
+var ErrSessionGone = errors.New("the agent no longer has that conversation")
 
 // SetupError is a failure that only a person can mend, such as a missing program, key or model.
 type SetupError struct {

@@ -36,6 +36,7 @@ type Execution struct {
 	ExecutionSummary
 	Request          string               `json:"request"`
 	TokensIncomplete bool                 `json:"tokens_incomplete"` // an agent's attempt reported none
+	Notices          []string             `json:"notices"`           // such as a budget that cannot be enforced
 	Attempts         []Attempt            `json:"attempts"`
 	Waiting          []Review             `json:"waiting"`
 	Decided          []Review             `json:"decided"`
@@ -64,7 +65,10 @@ type Attempt struct {
 	Error      *string          `json:"error"`
 	Passed     *bool            `json:"passed"` // checks only
 	ExitCode   *int             `json:"exit_code"`
-	Tokens     *workflow.Tokens `json:"tokens"`
+	Model      string           `json:"model"`
+	Tokens     *workflow.Tokens `json:"tokens"`   // null where the agent reports none
+	Calls      int              `json:"calls"`    // of the model
+	HitRate    *float64         `json:"hit_rate"` // the share of its input that was read from the cache
 	StartedAt  time.Time        `json:"started_at"`
 	EndedAt    *time.Time       `json:"ended_at"`
 }
@@ -93,6 +97,7 @@ type Review struct {
 	Message   string            `json:"message"`
 	Actions   []workflow.Action `json:"actions"`
 	Choices   []Choice          `json:"choices"`   // an accept names one of them, unless there is only one
+	Multiple  bool              `json:"multiple"`  // a question takes several choices
 	Artifacts []ArtifactRef     `json:"artifacts"` // the versions that it judges
 	Status    string            `json:"status"`    // open, decided, expired or withdrawn
 	Action    workflow.Action   `json:"action,omitempty"`
@@ -211,6 +216,31 @@ type WorkflowFile struct {
 	Path     string `json:"path"` // absolute
 	Name     string `json:"name"`
 	Problems int    `json:"problems"`
+}
+
+// Usage is what an execution, or all of a project's, has spent.
+type Usage struct {
+	Total      UsageRow   `json:"total"`
+	Nodes      []UsageRow `json:"nodes"`
+	Roles      []UsageRow `json:"roles"`      // by the agents' identities
+	Executions []UsageRow `json:"executions"` // newest first, and at most 50
+	Currency   string     `json:"currency"`
+}
+
+// UsageRow is one sum of attempts.
+type UsageRow struct {
+	Name       string           `json:"name"`
+	Tokens     *workflow.Tokens `json:"tokens"` // null when none of them reported any
+	Calls      int              `json:"calls"`
+	HitRate    *float64         `json:"hit_rate"`
+	Cost       *float64         `json:"cost"`       // null unless every model in it has a price
+	Incomplete bool             `json:"incomplete"` // one of them reported none
+}
+
+// AgentTest is how an agent fared when asked to run one shell command.
+type AgentTest struct {
+	OK     bool   `json:"ok"`
+	Detail string `json:"detail"`
 }
 
 // Change says that stored state has moved on, in this process or another.
