@@ -5,7 +5,10 @@
 // afterwards, so any number of executions may share it.
 package workflow
 
-import "time"
+import (
+	"slices"
+	"time"
+)
 
 // Defaults for keys that a file leaves out.
 const (
@@ -37,6 +40,22 @@ type Workflow struct {
 
 // Node returns the node with this id, or nil.
 func (w *Workflow) Node(id string) *Node { return w.byID[id] }
+
+// Walk calls visit for every node, and after a map or a subworkflow for the nodes inside it.
+// A workflow that several nodes run is walked once.
+func (w *Workflow) Walk(visit func(*Node)) { w.walk(visit, map[*Workflow]bool{}) }
+
+func (w *Workflow) walk(visit func(*Node), seen map[*Workflow]bool) {
+	seen[w] = true
+	for _, n := range w.Nodes {
+		for ; n != nil; n = n.Each {
+			visit(n)
+			if n.Sub != nil && !seen[n.Sub] {
+				n.Sub.walk(visit, seen)
+			}
+		}
+	}
+}
 
 // Point is a position on the canvas.
 type Point struct {
@@ -123,6 +142,17 @@ type Node struct {
 	Index   int     // in Workflow.Nodes
 	In, Out []*Edge // in file order, closing edges included
 	Loop    *Loop   // the innermost loop that holds this node, or nil
+}
+
+// Routes lists the route names on the node's edges, once each, in file order.
+func (n *Node) Routes() []string {
+	var routes []string
+	for _, e := range n.Out {
+		if e.Route != "" && !slices.Contains(routes, e.Route) {
+			routes = append(routes, e.Route)
+		}
+	}
+	return routes
 }
 
 // Access is what a node may write.
