@@ -1,0 +1,86 @@
+#!/usr/bin/env bash
+# Installs what is missing, then runs the linters, the type checks and every test.
+# Usage: build/test.sh [lint] [go] [frontend] [window]; with no argument, all four.
+set -euo pipefail
+# shellcheck source=build/lib/build.sh
+source "$(dirname "${BASH_SOURCE[0]}")/lib/build.sh"
+cd "$root"
+# shellcheck source=build/lib/steps.sh
+source build/lib/steps.sh
+
+all_parts="lint go frontend window"
+parts=${*:-$all_parts}
+for part in $parts; do
+  [[ " $all_parts " == *" $part "* ]] || die "There is no part named $part. The parts are: $all_parts"
+done
+wanted() { [[ " $parts " == *" $1 "* ]]; }
+
+golangci_lint=github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
+sqlc=github.com/sqlc-dev/sqlc/cmd/sqlc@v1.31.1
+unoptimized='-gcflags=all=-N -l -dwarf=false' # compiles faster, for code that runs briefly or never
+
+need_packages() {
+  need git have git
+  need_window_libraries
+  if wanted lint; then need shellcheck have shellcheck; fi
+  if wanted frontend; then need chromium have chromium; fi
+  if wanted window && [[ $OSTYPE == linux* ]]; then
+    need webkit2gtk-driver have WebKitWebDriver
+    need xvfb have Xvfb
+    need xdotool have xdotool
+    need dbus have dbus-daemon
+    need dunst have dunst
+  fi
+}
+
+install_node_packages() {
+  build_frontend
+  bash build/lib/dsh.sh
+}
+
+# give_way leaves the calling lane only the processor time that the tests do not want.
+give_way() {
+  renice -n 19 -p "$(exec sh -c 'echo $PPID')" >/dev/null
+  export GOGC=400
+}
+
+# lint needs none of apt's packages until its last steps, so it starts first and then waits for them.
+lint() {
+  give_way
+  ensure_go_tool "$sqlc" "$unoptimized"
+  ensure_go_tool "$golangci_lint"
+  until [[ -e $records/installed ]]; do sleep 1; done
+  step "sqlc diff" sqlc diff
+  step "shellcheck" shellcheck --external-sources .ci/run build/*.sh build/lib/*.sh
+  step "Biome" in_frontend npm run --silent lint
+  step "tsc" in_frontend npm run --silent typecheck
+  step "go vet for Windows" env GOOS=windows CGO_ENABLED=0 go vet "$unoptimized" -tags desktop,production ./...
+  step "go vet for macOS" env GOOS=darwin CGO_ENABLED=0 go vet "$unoptimized" ./...
+  step "golangci-lint" golangci-lint run ./...
+}
+
+ensure_go
+ensure_node
+lane node install_node_packages
+if wanted lint; then
+  say "Linting in the background; its output follows the tests'"
+  lane lint lint
+fi
+need_packages
+install_missing
+await node
+touch "$records/installed"
+
+if wanted go; then
+  step "Go tests" go test -race -count=1 ./...
+fi
+if wanted frontend; then
+  step "baton-headless" build_headless
+  step "Front-end unit tests" in_frontend npm run --silent test
+  step "Browser tests" in_frontend npm run --silent e2e
+fi
+if wanted window && [[ $OSTYPE == linux* ]]; then
+  step "Window tests" go test -count=1 -v -tags "$window_tags,webdriver" ./app/desktop/windowtest
+fi
+await lint
+summarize
