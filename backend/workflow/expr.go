@@ -27,6 +27,8 @@ type Expr struct {
 	text    string
 	program *vm.Program // nil if the text did not compile
 	reads   []read
+	key     string // under which it stands in the file
+	line    int
 }
 
 // String returns the expression as it was written, or "" for none.

@@ -1,0 +1,93 @@
+package workflow
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"regexp"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"go.yaml.in/yaml/v3"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// parse turns a file into a tree without aliases, merge keys or repeated keys. The tree is nil if
+// nothing can be made of the file.
+func parse(file []byte) (*yaml.Node, []Problem) {
+	if len(file) > MaxFileSize {
+		return nil, []Problem{tooLarge.at(1, fmt.Sprintf("The file has more than %d MiB", MaxFileSize>>20))}
+	}
+	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), file)
+	if err != nil || !utf8.Valid(text) || bytes.IndexByte(text, 0) >= 0 {
+		return nil, []Problem{notText.at(1)}
+	}
+	// JSON is not quite YAML: the two disagree on tabs and on how an emoji is escaped.
+	if json.Valid(text) {
+		return normalize(parseJSON(text), nil)
+	}
+	text = trimLines(text)
+	root, problems := parseYAML(text)
+	if root == nil {
+		return nil, problems
+	}
+	return normalize(root, text)
+}
+
+// trimLines makes line ends plain, as what cannot be seen there would otherwise end up in commands and prompts.
+func trimLines(text []byte) []byte {
+	trimmed := make([]byte, 0, len(text)+1)
+	for line := range bytes.Lines(text) {
+		trimmed = append(append(trimmed, bytes.TrimRight(line, " \t\r\n")...), '\n')
+	}
+	return trimmed
+}
+
+func parseYAML(text []byte) (*yaml.Node, []Problem) {
+	var root *yaml.Node
+	for decoder := yaml.NewDecoder(bytes.NewReader(text)); ; {
+		var document yaml.Node
+		switch err := decoder.Decode(&document); {
+		case errors.Is(err, io.EOF) && root == nil:
+			return nil, []Problem{emptyFile.at(1)}
+		case errors.Is(err, io.EOF):
+			return root, nil
+		case err != nil:
+			return nil, []Problem{explainSyntax(err, text)}
+		case isBlank(document.Content[0]):
+		case root != nil:
+			return nil, []Problem{manyDocuments.at(document.Line)}
+		default:
+			root = document.Content[0]
+		}
+	}
+}
+
+// explainSyntax looks for the usual causes of an error. The parser's line is that of the fault, or
+// of the block around it.
+func explainSyntax(err error, text []byte) Problem {
+	line, cause := 1, strings.TrimPrefix(err.Error(), "yaml: ")
+	if parts := regexp.MustCompile(`^line (\d+): (.*)`).FindStringSubmatch(cause); parts != nil {
+		line, _ = strconv.Atoi(parts[1])
+		cause = parts[2]
+	}
+	bang := regexp.MustCompile(`^[^#]*\b(when|over|key|after|run): +!`)
+	number := 0
+	for source := range bytes.Lines(text) {
+		switch number++; {
+		case number < line:
+		case number <= line+1 && bytes.HasPrefix(bytes.TrimLeft(source, " "), []byte("\t")):
+			return tabIndent.at(number)
+		case bang.Match(source):
+			return unquotedBang.at(number)
+		}
+	}
+	return badSyntax.at(min(line, number), cause)
+}
+
+func isNull(value *yaml.Node) bool  { return value.Tag == "!!null" }
+func isBlank(value *yaml.Node) bool { return isNull(value) && value.Value == "" }

@@ -1,0 +1,109 @@
+package workflow
+
+import (
+	"cmp"
+	"io/fs"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/bmatcuk/doublestar/v4"
+	"go.yaml.in/yaml/v3"
+)
+
+var contractKeys = []string{"files", "sections", "schema", "verdict", "defects"}
+
+func (r *reader) readContract(contract field) Contract {
+	var c Contract
+	for f := range r.fields(contract, "a contract", contractKeys) {
+		switch f.key {
+		case "files":
+			for _, item := range items(f) {
+				c.Files = append(c.Files, r.innerPath(item))
+			}
+		case "sections":
+			c.Sections = r.texts(f, "the text of a heading")
+		case "schema":
+			c.Schema = r.readSchema(f)
+		case "verdict":
+			c.Verdict = r.innerPath(f)
+		case "defects":
+			c.Defects = r.innerPath(f)
+		}
+	}
+	return c
+}
+
+func (r *reader) readSchema(f field) *Schema {
+	if f.value.Kind != yaml.MappingNode {
+		r.refuse(f, "a JSON Schema written in place, such as {type: object}")
+		return nil
+	}
+	schema, err := remember(r.schemas, string(appendJSON(nil, f.value)), NewSchema)
+	if err != nil {
+		r.report(badSchema.at(f.line, err))
+	}
+	return schema
+}
+
+// innerPath reads a path that stays inside the working directory on every system.
+func (r *reader) innerPath(f field) string {
+	written := r.filled(f, "a path inside the working directory")
+	clean := path.Clean(strings.ReplaceAll(written, `\`, "/"))
+	first, _, _ := strings.Cut(clean, "/")
+	elsewhere := first == "~" || len(first) >= 2 && first[1] == ':'
+	if written != "" && (clean == "." || elsewhere || !fs.ValidPath(clean) || strings.ContainsFunc(clean, unicode.IsControl)) {
+		r.report(badPath.at(f.line, written, f.key))
+	}
+	return clean
+}
+
+func (r *reader) readAccess(f field) Access {
+	const wanted = "write, read, or a list of the path globs that may be written"
+	if f.value.Kind != yaml.SequenceNode || len(f.value.Content) == 0 {
+		if f.value.Value != "read" && f.value.Value != "write" {
+			r.refuse(f, wanted)
+		}
+		return Access{ReadOnly: f.value.Value == "read"}
+	}
+	var access Access
+	for _, item := range items(f) {
+		glob := r.innerPath(item)
+		if strings.HasSuffix(item.value.Value, "/") {
+			glob += "/**"
+		}
+		if !doublestar.ValidatePattern(glob) {
+			r.refuse(item, "a glob whose brackets are closed, such as docs/**/*.md")
+		}
+		access.Globs = append(access.Globs, glob)
+	}
+	return access
+}
+
+// Allows reports whether a path, relative and with forward slashes, may be written.
+func (a Access) Allows(file string) bool {
+	matches := func(glob string) bool { return doublestar.MatchUnvalidated(glob, file) }
+	return !a.ReadOnly && (a.Globs == nil || slices.ContainsFunc(a.Globs, matches))
+}
+
+// completeAgent settles an agent's format, and refuses a contract that it could never meet.
+func (r *reader) completeAgent(n *Node, line int) {
+	c := n.Contract
+	if c.Schema != nil {
+		if n.Format != "" && n.Format != KindJSON {
+			r.report(conflict.at(line, "`contract.schema`", "`format: "+string(n.Format)+"`"))
+		}
+		n.Format = KindJSON
+	}
+	n.Format = cmp.Or(n.Format, KindMarkdown)
+	if len(c.Sections) > 0 && n.Format == KindJSON {
+		r.report(conflict.at(line, "`contract.sections`", "an output in JSON, which has no headings"))
+	}
+	for _, file := range c.Files {
+		if !n.Access.Allows(file) {
+			r.report(conflict.at(line, "A contract that asks for "+strconv.Quote(file), "an `access` that forbids writing it"))
+		}
+	}
+}

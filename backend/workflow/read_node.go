@@ -1,0 +1,258 @@
+package workflow
+
+import (
+	"cmp"
+	"slices"
+
+	"go.yaml.in/yaml/v3"
+)
+
+var (
+	nodeTypes = []NodeType{Agent, Check, HumanTask, Map, Subworkflow, Start, End}
+	// eachTypes are those that a map can run.
+	eachTypes = nodeTypes[:5]
+
+	commonKeys = []string{"type", "name", "preset", "enabled", "review", "routing"}
+)
+
+// ownKeys are the keys that a type has beyond the common ones.
+func ownKeys(kind NodeType) []string {
+	switch kind {
+	case Agent:
+		return agentKeys
+	case Check:
+		return checkKeys
+	case HumanTask:
+		return taskKeys
+	case Map:
+		return mapKeys
+	case Subworkflow:
+		return subworkflowKeys
+	}
+	return nil
+}
+
+var (
+	agentKeys = []string{
+		"identity", "role", "input", "output", "agent", "model", "format", "contract",
+		"access", "isolate", "timeout", "retries", "backoff", "on_failure", "budget",
+	}
+	checkKeys       = []string{"run", "timeout", "access", "isolate"}
+	taskKeys        = []string{"instructions", "actions", "timeout", "on_timeout"}
+	mapKeys         = []string{"over", "each", "key", "after", "concurrency"}
+	subworkflowKeys = []string{"workflow"}
+)
+
+func (r *reader) readNodes(f field) {
+	w := r.flow
+	w.byID = make(map[string]*Node, len(f.value.Content)/2)
+	for entry := range r.entries(f) {
+		r.node = entry.key
+		r.checkID(entry, "a node's id")
+		n := &Node{ID: entry.key, Name: entry.key, Index: len(w.Nodes)}
+		r.readNode(n, entry, 0)
+		w.Nodes, w.byID[n.ID] = append(w.Nodes, n), n
+	}
+	r.node = ""
+}
+
+// readNode fills in a node, which is inside `depth` maps. One whose type is unknown gets no Type.
+func (r *reader) readNode(n *Node, f field, depth int) {
+	n.Line, n.Routing = r.lineOf(f), RouteStatic
+	before, outer := len(r.problems), r.borrowed
+	defer func() { r.borrowed = outer }()
+	settings, complete := r.settingsOf(f)
+	at := slices.IndexFunc(settings, func(s setting) bool { return s.key == "type" })
+	if at < 0 {
+		if complete {
+			r.report(missingKey.at(f.line, "type", oneOf(nodeTypes)))
+		}
+		return
+	}
+	allowed := nodeTypes
+	if depth > 0 {
+		allowed = eachTypes
+	}
+	r.borrowed = settings[at].origin
+	if kind := choice(r, settings[at].field, allowed...); string(kind) == settings[at].value.Value {
+		n.setType(kind)
+	} else {
+		return
+	}
+	for _, s := range settings {
+		r.borrowed = s.origin
+		if slices.Contains(commonKeys, s.key) {
+			r.readCommonKey(n, s.field, depth)
+		} else if slices.Contains(ownKeys(n.Type), s.key) {
+			r.readOwnKey(n, s.field, depth)
+		} else {
+			r.reportNodeKey(n, s.field)
+		}
+	}
+	r.borrowed = outer
+	if n.Type == Agent {
+		r.completeAgent(n, f.line)
+	}
+	// A key that is misspelt or has a bad value has been reported, and is not missing as well.
+	if complete && len(r.problems) == before {
+		r.requireKeys(n, f.line)
+	}
+}
+
+func (n *Node) setType(kind NodeType) {
+	switch n.Type = kind; kind {
+	case Agent:
+		n.Retries, n.Backoff, n.OnFailure, n.Budget = DefaultRetries, DefaultBackoff, FailureWaits, DefaultVisitBudget
+	case Check:
+		n.Timeout = DefaultCheckTimeout
+	case HumanTask:
+		n.Task.OnTimeout = TimeoutPauses
+	case Map:
+		n.Concurrency = DefaultConcurrency
+	}
+}
+
+func (r *reader) reportNodeKey(n *Node, f field) {
+	what := "a node of type " + string(n.Type)
+	owners := slices.DeleteFunc(slices.Clone(nodeTypes), func(kind NodeType) bool { return !slices.Contains(ownKeys(kind), f.key) })
+	if len(owners) > 0 {
+		r.report(misplacedKey.at(f.line, f.key, what, oneOf(owners)))
+		return
+	}
+	known := slices.Concat(ownKeys(n.Type), commonKeys)
+	r.report(unknownKey.at(f.line, f.key, what, r.didYouMean(f.key, known), oneOf(known)))
+}
+
+func (r *reader) readCommonKey(n *Node, f field, depth int) {
+	switch f.key {
+	case "name":
+		n.Name = cmp.Or(r.text(f), n.Name)
+	case "enabled":
+		// Start and End do nothing but pass things through as it is.
+		n.Disabled = !r.flag(f, true) && n.Type != Start && n.Type != End
+	case "review":
+		n.Review = r.readReview(f)
+	case "routing":
+		n.Routing = choice(r, f, RouteStatic, RouteCondition, RouteAgent, RouteHuman)
+		if depth > 0 && n.Routing != RouteStatic {
+			r.report(conflict.at(f.line, "`routing`", "being a map's `each`, which has no edges"))
+		} else if n.Routing == RouteAgent && n.Type != Agent {
+			r.report(conflict.at(f.line, "`routing: agent`", "`type: "+string(n.Type)+"`"))
+		}
+	}
+}
+
+func (r *reader) readOwnKey(n *Node, f field, depth int) {
+	if n.Type == HumanTask && f.key != "instructions" {
+		r.readGateKey(&n.Task, f)
+		return
+	}
+	switch f.key {
+	case "identity":
+		n.Identity = r.text(f)
+	case "role":
+		n.Role = r.text(f)
+	case "input":
+		n.Input = r.text(f)
+	case "output":
+		n.Output = r.text(f)
+	case "agent":
+		n.Agent = r.text(f)
+	case "model":
+		n.Model = r.text(f)
+	case "format":
+		n.Format = choice(r, f, KindMarkdown, KindText, KindJSON)
+	case "contract":
+		n.Contract = r.readContract(f)
+	case "access":
+		n.Access = r.readAccess(f)
+	case "isolate":
+		n.Isolate = r.flag(f, false)
+	case "timeout":
+		n.Timeout = r.duration(f)
+	case "retries":
+		n.Retries = whole(r, f, 0, maxCount)
+	case "backoff":
+		n.Backoff = r.duration(f)
+	case "on_failure":
+		n.OnFailure = choice(r, f, FailureWaits, FailureSkips, FailureFails)
+	case "budget":
+		n.Budget = whole[int64](r, f, 1, maxBudget)
+	case "run":
+		n.Run = r.filled(f, "a shell command")
+	case "instructions":
+		n.Instructions = r.text(f)
+	case "over":
+		n.Over = r.expression(f)
+	case "key":
+		n.Key = r.expression(f)
+	case "after":
+		n.After = r.expression(f)
+	case "concurrency":
+		n.Concurrency = whole(r, f, 1, maxCount)
+	case "each":
+		r.readEach(n, f, depth+1)
+	case "workflow":
+		if n.Workflow = r.filled(f, "a file, a saved workflow or template:ID"); n.Workflow != "" {
+			n.Sub = r.readSubworkflow(f, n.Workflow)
+		}
+	}
+}
+
+func (r *reader) readEach(n *Node, f field, depth int) {
+	if depth > MaxNesting {
+		r.report(tooDeep(f.line, "Maps"))
+		return
+	}
+	n.Each = &Node{ID: n.ID, Name: n.ID, Index: n.Index}
+	r.readNode(n.Each, f, depth)
+}
+
+func (r *reader) requireKeys(n *Node, line int) {
+	if n.Type == Check && n.Run == "" {
+		r.report(missingKey.at(line, "run", "the shell command that decides whether the check passes"))
+	}
+	if n.Type == Map && n.Over == nil {
+		r.report(missingKey.at(line, "over", "an expression that gives the list, such as output.items"))
+	}
+	if n.Type == Map && n.Each == nil {
+		r.report(missingKey.at(line, "each", "the node to run for every item"))
+	}
+	if n.Type == Subworkflow && n.Workflow == "" {
+		r.report(missingKey.at(line, "workflow", "a file beside this one, a saved workflow or template:ID"))
+	}
+}
+
+func (r *reader) readReview(f field) *Gate {
+	gate := &Gate{OnTimeout: TimeoutPauses}
+	if f.value.Kind == yaml.MappingNode {
+		for setting := range r.fields(f, "a review", taskKeys[1:]) {
+			r.readGateKey(gate, setting)
+		}
+		return gate
+	}
+	on, ok := parseBool(f.value.Value)
+	if !ok {
+		r.refuse(f, "true, false, or a mapping with actions, timeout and on_timeout")
+	}
+	if !on {
+		return nil
+	}
+	return gate
+}
+
+func (r *reader) readGateKey(gate *Gate, f field) {
+	switch f.key {
+	case "timeout":
+		gate.Timeout = r.duration(f)
+	case "on_timeout":
+		gate.OnTimeout = choice(r, f, TimeoutPauses, TimeoutRejects, TimeoutTerminates, TimeoutFails)
+	case "actions":
+		for _, item := range items(f) {
+			gate.Actions = append(gate.Actions, choice(r, item, Accept, Reject, Edit, Terminate))
+		}
+		if !slices.Contains(gate.Actions, Accept) && !slices.Contains(gate.Actions, Edit) {
+			r.report(badValue.at(f.line, f.key, "without a way to go on", "a list with accept or edit in it"))
+		}
+	}
+}
