@@ -1,0 +1,55 @@
+package artifact
+
+import (
+	"bytes"
+	"path"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"baton/backend/workflow"
+)
+
+// Size returns how many bytes an artifact holds.
+func Size(a workflow.Artifact) int64 {
+	size := int64(len(a.Text))
+	for _, file := range a.Files {
+		size += file.Size
+	}
+	return size
+}
+
+// IsFolder reports whether an artifact is exported as a folder rather than as one file.
+func IsFolder(a workflow.Artifact) bool {
+	if a.Kind.Textual() {
+		return false
+	}
+	return a.Kind == workflow.KindCode || a.Kind == workflow.KindDirectory || len(a.Files) != 1
+}
+
+// FileName returns the name that an artifact goes by on disk.
+func FileName(a workflow.Artifact) string {
+	switch {
+	case a.Kind == workflow.KindText:
+		return a.Name + ".txt"
+	case a.Kind == workflow.KindMarkdown:
+		return a.Name + ".md"
+	case a.Kind == workflow.KindJSON:
+		return a.Name + ".json"
+	case IsFolder(a):
+		return a.Name
+	default:
+		return path.Base(a.Files[0].Path)
+	}
+}
+
+// Decode returns the text of a file saved as UTF-8, or as UTF-16 with a byte-order mark. It
+// reports false for anything else.
+func Decode(data []byte) (string, bool) {
+	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	if err != nil || !utf8.Valid(text) || bytes.IndexByte(text, 0) >= 0 {
+		return "", false
+	}
+	return string(text), true
+}

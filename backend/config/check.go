@@ -1,0 +1,79 @@
+package config
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"math"
+	"net/url"
+	"reflect"
+	"slices"
+	"strings"
+)
+
+type refuser func(key, format string, args ...any)
+
+// check returns what is wrong with the values. lines says where each dotted key was written.
+func (c Config) check(lines map[string]int) []Problem {
+	var problems []Problem
+	refuse := func(key, format string, args ...any) {
+		parent := key[:max(strings.LastIndexByte(key, '.'), 0)]
+		problems = append(problems, Problem{cmp.Or(lines[key], lines[parent]), key + " " + fmt.Sprintf(format, args...)})
+	}
+	names := slices.Sorted(maps.Keys(c.Agents))
+	if known := append([]string{builtInAgent}, names...); c.DefaultAgent != "" && !slices.Contains(known, c.DefaultAgent) {
+		refuse("default_agent", "is %q, which is not under agents; %s", c.DefaultAgent, hint(c.DefaultAgent, known))
+	}
+	for _, name := range names {
+		if name == "" || name != strings.TrimSpace(name) {
+			refuse("agents", "holds the name %q; a name cannot be empty or have blanks around it", name)
+		}
+		c.Agents[name].check("agents."+name, refuse)
+	}
+	c.checkGuards(refuse)
+	for _, model := range slices.Sorted(maps.Keys(c.Prices)) {
+		price := reflect.ValueOf(c.Prices[model])
+		for i, key := range keysOf(price.Type()) {
+			if amount := price.Field(i).Float(); amount < 0 || math.IsNaN(amount) || math.IsInf(amount, 0) {
+				refuse("prices."+model+"."+key, "must be zero or more, per million tokens")
+			}
+		}
+	}
+	return problems
+}
+
+func (a Agent) check(key string, refuse refuser) {
+	kinds := []string{KindDSH, KindACP}
+	switch {
+	case a.Kind == "":
+		refuse(key, "needs a kind: dsh or acp")
+	case !slices.Contains(kinds, a.Kind):
+		refuse(key+".kind", "is %q; %s", a.Kind, hint(a.Kind, kinds))
+	case a.Kind == KindACP && a.URL != "":
+		refuse(key+".url", "is only for kind dsh; give an ACP agent a command")
+	case a.Kind == KindACP && len(a.Command) == 0:
+		refuse(key, "needs a command, such as [qwen, --acp]")
+	case a.URL != "" && len(a.Command) > 0:
+		refuse(key, "has both a command and a url; keep the command to start a host, or the url to join one")
+	case len(a.Command) > 0 && strings.TrimSpace(a.Command[0]) == "":
+		refuse(key+".command", "must begin with a program")
+	case a.URL != "":
+		if address, err := url.Parse(a.URL); err != nil || address.Host == "" || address.Scheme != "http" && address.Scheme != "https" {
+			refuse(key+".url", "must be an address such as http://127.0.0.1:3080")
+		}
+	}
+}
+
+func (c Config) checkGuards(refuse refuser) {
+	guards := reflect.ValueOf(c.Guards)
+	for i, key := range keysOf(guards.Type()) {
+		allowed, value := guards.Type().Field(i).Tag.Get("range"), guards.Field(i).Int()
+		var least, most int64
+		if _, err := fmt.Sscanf(allowed, "%d to %d", &least, &most); err != nil || value < least || value > most {
+			refuse("guards."+key, "is %d, but must be from %s", value, allowed)
+		}
+	}
+	if c.Guards.RemindFailures >= c.Guards.StopFailures && c.Guards.StopFailures > 1 {
+		refuse("guards.remind_failures", "must be less than stop_failures, which is %d", c.Guards.StopFailures)
+	}
+}
