@@ -158,7 +158,7 @@ func (r *reader) readWorkflow(root *yaml.Node) {
 			r.readLayout(f)
 		}
 	}
-	_, file := path.Split(strings.ReplaceAll(r.src.Key, `\`, "/"))
+	file := r.src.Key[strings.LastIndexAny(r.src.Key, `/\:`)+1:]
 	w.Name = cmp.Or(w.Name, strings.TrimSuffix(file, path.Ext(file)), "Untitled")
 }
 

@@ -10,6 +10,12 @@ type Problem struct {
 	Line    int    `json:"line"`
 }
 
+// CodeUnresolved is the code of a subworkflow or a preset that the Resolver did not find.
+const CodeUnresolved = "unresolved"
+
+// IDRule tells a person what ValidID accepts.
+const IDRule = "Use up to 64 letters, digits, `_` and `-`, with no `-` first."
+
 // wording is an entry of the catalogue below. Scripts rely on the codes, so a code never changes.
 type wording struct{ code, format string }
 
@@ -38,7 +44,7 @@ var (
 	misplacedKey = wording{"unknown_key", "%q is not a key of %s; it belongs to type %s. Remove it, or change the type."}
 	missingKey   = wording{"missing_key", "`%s` is missing. Add it: %s."}
 	badValue     = wording{"invalid_value", "`%s` cannot be %s. Make it %s."}
-	badID        = wording{"invalid_id", "%q cannot be %s. Use up to 64 letters, digits, `_` and `-`, with no `-` first."}
+	badID        = wording{"invalid_id", "%q cannot be %s. " + IDRule}
 	reservedName = wording{"invalid_id", "%q is the name of the request, so an input cannot have it. Rename the input."}
 	badPath      = wording{"invalid_path", "%q in `%s` is not a path inside the working directory. Write it relative to that directory, without `..`."}
 	badSchema    = wording{"invalid_schema", "`schema` is not a valid JSON Schema: %s. Correct the schema."}
@@ -60,7 +66,7 @@ var (
 	boundOffLoop   = wording{"not_a_loop", "`max_iterations` is on the edge from %s to %s, which closes no loop. Move it to the edge that leads back, or remove it."}
 	routeUnused    = wording{"route_unused", "The edge has the route %q, but %s has %s routing, which ignores routes. Give the node `routing: agent` or `routing: human`, or use `when`."}
 	noRoutes       = wording{"missing_route", "%s has `routing: agent`, but none of its edges has a `route` to pick. Name the routes, or remove `routing`."}
-	unresolved     = wording{"unresolved", "The %s %q cannot be read: %s."}
+	unresolved     = wording{CodeUnresolved, "The %s %q cannot be read: %s."}
 	recursion      = wording{"recursion", "The %s %q is used inside itself, so it would never end. Remove this use of it."}
 	inputNotPassed = wording{"missing_input", "The workflow %q needs an input named %s. Give it one with `mapping: {%[2]s: output}` on an edge to %s."}
 )
