@@ -1,0 +1,119 @@
+package engine
+
+import (
+	"fmt"
+
+	"baton/backend/workflow"
+)
+
+// A provider without a cache bills the whole conversation as fresh on every call, so the default
+// budgets, which assume a cache, stretch for one. A budget that somebody wrote down never does.
+const (
+	callsToJudgeCache = 5
+	uncachedStretch   = 3
+)
+
+// meter counts tokens against a budget.
+type meter struct {
+	tokens  workflow.Tokens
+	calls   int
+	budget  int64
+	grant   int64 // what a raise adds unless it names a figure
+	elastic bool
+}
+
+func newMeter(budget, standard int64) meter {
+	return meter{budget: budget, grant: budget, elastic: budget == standard}
+}
+
+func (m *meter) add(tokens workflow.Tokens) {
+	m.tokens = m.tokens.Plus(tokens)
+	m.calls++
+}
+
+func (m *meter) reported() *workflow.Tokens {
+	if m.calls == 0 {
+		return nil
+	}
+	tokens := m.tokens
+	return &tokens
+}
+
+func (m *meter) limit() int64 {
+	if m.elastic && m.calls >= callsToJudgeCache && m.tokens.CacheRead < m.tokens.Input {
+		return m.budget * uncachedStretch
+	}
+	return m.budget
+}
+
+func (m *meter) over() bool { return m.tokens.Fresh() > m.limit() }
+
+func (m *meter) raise(to int64) {
+	if to == 0 {
+		to = m.tokens.Fresh() + m.grant
+	}
+	m.budget, m.elastic = to, false
+}
+
+func (m *meter) describe(whose string) string {
+	return fmt.Sprintf("%s has spent %d fresh tokens, over its budget of %d.", whose, m.tokens.Fresh(), m.limit())
+}
+
+func (e Spent) apply(s *State) {
+	a := s.live[e.Attempt]
+	if a == nil {
+		return
+	}
+	own := &a.visit.work.meter
+	a.meter.add(e.Tokens)
+	own.add(e.Tokens)
+	s.meter.add(e.Tokens)
+	s.emit(AttemptMetered{a.number, a.meter.tokens, a.meter.calls})
+	if own.over() {
+		s.halt(a, own.describe(a.visit.node.path))
+	}
+	if s.meter.over() {
+		for _, number := range sortedKeys(s.live) {
+			if other := s.live[number]; other.visit.node.def.Type == workflow.Agent {
+				s.halt(other, s.meter.describe("The execution"))
+			}
+		}
+	}
+}
+
+// affords reports whether the budgets let a visit start an attempt. If not, it waits for a person.
+func (s *State) affords(v *visit) bool {
+	own := &v.work.meter
+	switch {
+	case v.node.def.Type != workflow.Agent:
+		return true
+	case own.over():
+		s.holdWork(v, KindBudget, own.describe(v.node.path), func(d Decided) { own.raise(d.Budget) })
+	case s.meter.over():
+		s.park(v)
+	default:
+		return true
+	}
+	return false
+}
+
+// park holds a visit until the execution's budget is raised. One review serves all that wait.
+func (s *State) park(v *visit) {
+	s.move(v.node, Waiting)
+	s.parked = append(s.parked, v)
+	if s.overBudget != nil {
+		return
+	}
+	r := &review{Review: Review{Kind: KindBudget, Message: s.meter.describe("The execution")}, node: v.node, meter: &s.meter}
+	r.retry = func(d Decided) {
+		s.meter.raise(d.Budget)
+		for _, waiting := range s.parked {
+			if !waiting.dropped {
+				s.enqueue(waiting)
+			}
+		}
+		s.parked = nil
+	}
+	r.closed = func() { s.overBudget = nil }
+	s.overBudget = s.open(r, nil)
+}

@@ -1,0 +1,231 @@
+package engine
+
+import (
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+
+	"baton/backend/workflow"
+)
+
+// MaxItems is the longest list that a map runs over.
+const MaxItems = 10_000
+
+// fanOut is one visit of a map.
+type fanOut struct {
+	items     []*node
+	unsettled int
+	slots     pool
+}
+
+// item is what makes a node one item of a map.
+type item struct {
+	owner     *visit
+	key       string
+	value     workflow.Artifact
+	after     []*node
+	followers []*node
+}
+
+func (s *State) beginMap(v *visit) {
+	items, err := s.listItems(v)
+	if err != nil {
+		r := s.judge(v.node, KindTrouble, fmt.Sprintf("The map %s cannot start: %v", v.node.path, err))
+		r.edit = func(d Decided) { s.supply(v, d) }
+		s.hold(v, r, nil)
+		return
+	}
+	v.fanOut = &fanOut{items: items, unsettled: len(items), slots: pool{free: v.node.def.Concurrency}}
+	s.move(v.node, Running)
+	for _, n := range items {
+		s.consider(n)
+	}
+	if len(items) == 0 {
+		s.endMap(v)
+	}
+}
+
+func (s *State) listItems(v *visit) ([]*node, error) {
+	def, scope := v.node.def, s.scope(v)
+	if v.node.item != nil {
+		scope.Item = v.node.item.value.Value()
+	}
+	if v.node.item != nil || len(v.node.sources()) == 1 {
+		scope.Result = v.soleSource()
+	}
+	values, err := evalList(def.Over, scope)
+	if err != nil {
+		return nil, err
+	}
+	if len(values) > MaxItems {
+		return nil, fmt.Errorf("its list has %d items, and the limit is %d", len(values), MaxItems)
+	}
+	items, byKey := make([]*node, len(values)), make(map[string]*node, len(values))
+	for i, value := range values {
+		scope.Item = value
+		key, err := itemKey(def.Key, scope, i)
+		if err != nil {
+			return nil, err
+		}
+		if byKey[key] != nil {
+			return nil, fmt.Errorf("two of its items have the key %q", key)
+		}
+		artifact, err := encode("item", value)
+		if err != nil {
+			return nil, fmt.Errorf("its item %q is not JSON: %w", key, err)
+		}
+		items[i] = &node{
+			def: def.Each, path: v.node.path + "[" + key + "]", frame: v.node.frame, status: Pending,
+			item: &item{owner: v, key: key, value: artifact},
+		}
+		byKey[key] = items[i]
+	}
+	if def.After == nil {
+		return items, nil
+	}
+	for i, n := range items {
+		scope.Item = values[i]
+		if err := n.link(def.After, scope, byKey); err != nil {
+			return nil, err
+		}
+	}
+	return items, checkOrder(items)
+}
+
+// soleSource is what `output` means to a map's list: the result before it or, in an item, that item.
+func (v *visit) soleSource() *workflow.Result {
+	if it := v.node.item; it != nil {
+		output := it.value
+		output.Name = workflow.OutputName
+		return &workflow.Result{Artifacts: []workflow.Artifact{output}}
+	}
+	return v.joined()
+}
+
+func evalList(expr *workflow.Expr, scope workflow.Scope) ([]any, error) {
+	value, err := expr.Eval(scope)
+	if err != nil {
+		return nil, err
+	}
+	list, ok := asList(value)
+	if !ok {
+		return nil, fmt.Errorf("%s does not give a list", expr)
+	}
+	return list, nil
+}
+
+func asList(value any) ([]any, bool) {
+	slice := reflect.ValueOf(value)
+	if slice.Kind() != reflect.Slice {
+		return nil, false
+	}
+	list := make([]any, slice.Len())
+	for i := range list {
+		list[i] = slice.Index(i).Interface()
+	}
+	return list, true
+}
+
+func itemKey(expr *workflow.Expr, scope workflow.Scope, index int) (string, error) {
+	var key any = index
+	if expr != nil {
+		var err error
+		if key, err = expr.Eval(scope); err != nil {
+			return "", err
+		}
+	}
+	return keyText(key)
+}
+
+func keyText(key any) (string, error) {
+	switch key.(type) {
+	case string, int, int64, float64:
+		if text, err := encode("", key); err == nil && text.Text != "" {
+			return text.Text, nil
+		}
+	}
+	return "", fmt.Errorf("an item's key must be text or a number, not %#v", key)
+}
+
+// link makes an item wait for those that its `after` expression names: none, one or a list.
+func (n *node) link(after *workflow.Expr, scope workflow.Scope, byKey map[string]*node) error {
+	value, err := after.Eval(scope)
+	if err != nil || value == nil {
+		return err
+	}
+	keys, ok := asList(value)
+	if !ok {
+		keys = []any{value}
+	}
+	for _, key := range keys {
+		text, err := keyText(key)
+		if err != nil {
+			return err
+		}
+		before := byKey[text]
+		if before == nil {
+			return fmt.Errorf("its item %q waits for %q, which is not in the list", n.item.key, text)
+		}
+		n.item.after = append(n.item.after, before)
+		before.item.followers = append(before.item.followers, n)
+		n.unsettled++
+	}
+	return nil
+}
+
+func checkOrder(items []*node) error {
+	waits := make(map[*node]int, len(items))
+	var free []*node
+	for _, n := range items {
+		if waits[n] = n.unsettled; n.unsettled == 0 {
+			free = append(free, n)
+		}
+	}
+	for i := 0; i < len(free); i++ {
+		for _, follower := range free[i].item.followers {
+			if waits[follower]--; waits[follower] == 0 {
+				free = append(free, follower)
+			}
+		}
+	}
+	if stuck := slices.IndexFunc(items, func(n *node) bool { return waits[n] > 0 }); stuck >= 0 {
+		return errors.New("its items wait for one another in a circle, which holds up " + items[stuck].path)
+	}
+	return nil
+}
+
+// inputs are the item itself, the map's own inputs, and the results of the items that it waited for.
+func (it *item) inputs() []workflow.Input {
+	inputs := []workflow.Input{{Name: "item", From: it.owner.node.path, Artifact: it.value}}
+	inputs = append(inputs, it.owner.inputs...)
+	for _, before := range it.after {
+		if !before.visit.passesThrough() {
+			inputs = append(inputs, before.label(before.visit.result)...)
+		}
+	}
+	return inputs
+}
+
+func (s *State) settleItem(n *node) {
+	for _, follower := range n.item.followers {
+		if follower.unsettled--; follower.unsettled == 0 {
+			s.consider(follower)
+		}
+	}
+	owner := n.item.owner
+	if owner.fanOut.unsettled--; owner.fanOut.unsettled == 0 {
+		s.endMap(owner)
+	}
+}
+
+func (s *State) endMap(v *visit) {
+	outputs := make([]any, len(v.fanOut.items))
+	for i, n := range v.fanOut.items {
+		if !n.visit.gaveUp {
+			outputs[i] = n.visit.result.Output().Value()
+		}
+	}
+	output, _ := encode(workflow.OutputName, outputs) // they were all decoded from JSON, or are text
+	s.endContainer(v, workflow.Result{Artifacts: []workflow.Artifact{output}})
+}

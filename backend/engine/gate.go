@@ -1,0 +1,115 @@
+package engine
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"baton/backend/workflow"
+)
+
+// maxTimeoutRejections keeps a gate that nobody attends from sending its producer round for ever.
+const maxTimeoutRejections = 3
+
+const timeoutReason = "Nobody accepted this work in time. Check it again, and improve what you can."
+
+func (s *State) openOutputGate(v *visit) {
+	n := v.node
+	r := s.judge(n, KindOutput, "Review the output of "+n.path+".")
+	r.accept = func(Decided) {
+		v.accepted = true
+		s.advance(v)
+	}
+	if !v.passesThrough() {
+		r.edit = func(d Decided) {
+			v.result, v.gaveUp = s.amend(n, d), false
+			r.accept(d)
+		}
+	}
+	s.hold(v, r, n.def.Review)
+}
+
+func (s *State) openEdgeGate(f *frame, e *workflow.Edge) *review {
+	source, state := f.node(e.From), f.edge(e)
+	r := s.judge(source, KindEdge, fmt.Sprintf("Review what %s hands to %s.", source.path, e.To.ID))
+	r.accept = func(Decided) {
+		state.approved = true
+		if e.Closes != nil {
+			s.conclude(f, e.Closes)
+		} else {
+			s.release(f, e)
+		}
+	}
+	if !source.visit.passesThrough() {
+		r.edit = func(d Decided) {
+			state.edited = s.amend(source, d)
+			r.accept(d)
+		}
+	}
+	r.closed = func() { state.gate = nil }
+	return s.open(r, e.Review)
+}
+
+func (s *State) openTask(v *visit) {
+	def := v.node.def
+	r := s.judge(v.node, KindTask, cmp.Or(def.Instructions, def.Name+" waits for you."))
+	r.accept = func(d Decided) {
+		output := workflow.Artifact{Name: workflow.OutputName, Kind: workflow.KindMarkdown, Text: d.Reason}
+		s.produce(v, workflow.Result{Artifacts: []workflow.Artifact{output}}, ByPerson)
+	}
+	r.edit = func(d Decided) { s.produce(v, *d.Edit, ByPerson) }
+	s.hold(v, r, &def.Task)
+}
+
+// amend returns a node's result with a person's edit as a new version. The original stays as it was.
+func (s *State) amend(n *node, d Decided) *workflow.Result {
+	n.markFresh()
+	return s.record(n.path, Amended(*n.visit.result, *d.Edit), ByPerson)
+}
+
+// Amended is a result with one artifact replaced. What the contract read from a new output replaces
+// what it read from the old.
+func Amended(result, edit workflow.Result) workflow.Result {
+	replacement := edit.Artifacts[0]
+	replacement.Version = 0
+	result.Artifacts = slices.Clone(result.Artifacts)
+	if at := slices.IndexFunc(result.Artifacts, func(a workflow.Artifact) bool { return a.Name == replacement.Name }); at >= 0 {
+		result.Artifacts[at] = replacement
+	} else {
+		result.Artifacts = append(result.Artifacts, replacement)
+	}
+	result.Route = cmp.Or(edit.Route, result.Route)
+	if edit.Verdict != "" {
+		result.Verdict = edit.Verdict
+	}
+	if edit.Defects != nil {
+		result.Defects = edit.Defects
+	}
+	return result
+}
+
+func (e Expired) apply(s *State) {
+	r := s.reviews[e.Review]
+	if r == nil || r.Timeout == 0 {
+		return
+	}
+	reason := fmt.Sprintf("Nobody decided the review of %s within %s.", r.Path, r.Timeout)
+	switch h := s.past(r.Path); {
+	case r.onTimeout == workflow.TimeoutRejects && r.rejectable && h.timeouts < maxTimeoutRejections:
+		h.timeouts++
+		s.close(r, ReviewExpired)
+		s.reject(r, "", timeoutReason)
+	case r.onTimeout == workflow.TimeoutTerminates:
+		s.close(r, ReviewExpired)
+		s.end(Stopped, reason)
+	case r.onTimeout == workflow.TimeoutFails:
+		s.close(r, ReviewExpired)
+		s.end(Failed, reason)
+	default:
+		r.Timeout = 0
+		s.emit(DeadlinePassed{r.Number})
+		if r.onTimeout == workflow.TimeoutPauses {
+			Controlled{Pause}.apply(s)
+		}
+	}
+}

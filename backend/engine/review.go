@@ -1,0 +1,159 @@
+package engine
+
+import (
+	"slices"
+	"time"
+
+	"baton/backend/workflow"
+)
+
+// ReviewKind says what a review is about.
+type ReviewKind string
+
+// The kinds of reviews.
+const (
+	KindOutput     ReviewKind = "output"
+	KindEdge       ReviewKind = "edge"
+	KindTask       ReviewKind = "task"
+	KindRoute      ReviewKind = "route"
+	KindDeadEnd    ReviewKind = "dead_end"
+	KindTrouble    ReviewKind = "trouble"
+	KindGuard      ReviewKind = "guard"
+	KindBudget     ReviewKind = "budget"
+	KindQuestion   ReviewKind = "question"
+	KindPermission ReviewKind = "permission"
+)
+
+// Review is something that waits for a person.
+type Review struct {
+	Number     int               `json:"-"`
+	Path       string            `json:"-"`
+	Kind       ReviewKind        `json:"-"`
+	Message    string            `json:"-"`
+	Timeout    time.Duration     `json:"-"`
+	Actions    []workflow.Action `json:"actions"`
+	Choices    []Choice          `json:"choices,omitempty"`
+	Multiple   bool              `json:"multiple,omitempty"` // several choices may be picked
+	Judges     []Ref             `json:"judges,omitempty"`
+	Permission string            `json:"permission,omitempty"`
+}
+
+// Choice is a way on, or an answer, that a person can pick.
+type Choice struct {
+	ID    string `json:"id"`
+	Label string `json:"label"`
+}
+
+// Ref names one version of an artifact.
+type Ref struct {
+	Path    string `json:"node"`
+	Name    string `json:"name"`
+	Version int    `json:"version"`
+}
+
+// review is an open Review with what each action does. An action without a function is not offered.
+type review struct {
+	Review
+	node                *node
+	accept, edit, retry func(Decided)
+	rejectable          bool
+	closed              func()
+
+	onTimeout workflow.OnTimeout
+	edges     []*workflow.Edge // behind its choices
+	meter     *meter           // the one that a retry's budget applies to
+	asked     *Asked
+}
+
+// judge drafts a review of a node's work, which a person may also send back to its producer.
+func (s *State) judge(n *node, kind ReviewKind, message string) *review {
+	producers := nearestProducers(n)
+	r := &review{Review: Review{Kind: kind, Message: message}, node: n, rejectable: len(producers) > 0}
+	v := n.visit
+	var shown []workflow.Input
+	if v.result != nil && !v.passesThrough() {
+		shown = n.label(v.result)
+	}
+	if n.def.Type != workflow.Agent {
+		shown = append(shown, v.inputs...)
+		for _, producer := range producers {
+			if result := producer.visit.result; result != nil {
+				shown = append(shown, producer.label(result)...)
+			}
+		}
+	}
+	seen := map[Ref]bool{}
+	for _, input := range shown {
+		if ref := refOf(input); ref.Version > 0 && !seen[ref] {
+			seen[ref] = true
+			r.Judges = append(r.Judges, ref)
+		}
+	}
+	return r
+}
+
+// open puts a review before a person, within the limits of the gate that asked for it, if one did.
+func (s *State) open(r *review, gate *workflow.Gate) *review {
+	s.opened++
+	r.Number, r.Path = s.opened, r.node.path
+	offer := func(action workflow.Action, possible bool) {
+		// A gate's list cannot take away the last way out.
+		if possible && (gate == nil || len(gate.Actions) == 0 || slices.Contains(gate.Actions, action) ||
+			action == workflow.Terminate && len(r.Actions) == 0) {
+			r.Actions = append(r.Actions, action)
+		}
+	}
+	offer(workflow.Accept, r.accept != nil)
+	offer(workflow.Retry, r.retry != nil)
+	offer(workflow.Edit, r.edit != nil)
+	offer(workflow.Reject, r.rejectable || r.asked != nil)
+	offer(workflow.Terminate, true)
+	if gate != nil {
+		r.Timeout, r.onTimeout = gate.Timeout, gate.OnTimeout
+	}
+	s.reviews[r.Number] = r
+	s.emit(ReviewOpened{r.Review})
+	return r
+}
+
+// hold opens a review that a visit cannot go on without.
+func (s *State) hold(v *visit, r *review, gate *workflow.Gate) {
+	v.reviews = append(v.reviews, r)
+	r.closed = func() { v.reviews = slices.DeleteFunc(v.reviews, func(other *review) bool { return other == r }) }
+	s.move(v.node, Waiting)
+	s.open(r, gate)
+}
+
+func (s *State) close(r *review, end ReviewEnd) {
+	delete(s.reviews, r.Number)
+	r.closed()
+	s.emit(ReviewClosed{r.Number, end})
+}
+
+func (s *State) withdraw(r *review) {
+	if r != nil {
+		s.close(r, ReviewWithdrawn)
+	}
+}
+
+func (r *review) offers(choice string) bool {
+	return slices.ContainsFunc(r.Choices, func(c Choice) bool { return c.ID == choice })
+}
+
+func (r *review) pickedEdges(d Decided) []*workflow.Edge {
+	return slices.DeleteFunc(slices.Clone(r.edges), func(e *workflow.Edge) bool { return !slices.Contains(d.Picked, routeName(e)) })
+}
+
+// Subject returns the node that an open review is about and the result that an edit would change,
+// which is nil if the node has given none.
+func (s *State) Subject(number int) (*workflow.Node, *workflow.Result) {
+	r := s.reviews[number]
+	switch {
+	case r == nil:
+		return nil, nil
+	case r.node.visit == nil:
+		return r.node.def, nil
+	default:
+		return r.node.def, r.node.visit.result
+	}
+}

@@ -1,0 +1,199 @@
+package engine
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"baton/backend/workflow"
+)
+
+// Legacy is what a rework takes over from the execution before it.
+type Legacy struct {
+	Target string                 `json:"target,omitempty"` // the path that runs again whatever comes before it
+	Notes  []string               `json:"notes,omitempty"`  // feedback for every agent that runs
+	Nodes  map[string]Inheritance `json:"nodes,omitempty"`
+	Past   map[string]Past        `json:"past,omitempty"`
+}
+
+// Inheritance is a finished visit, with what people decided about it.
+type Inheritance struct {
+	Type     workflow.NodeType `json:"type"`
+	Disabled bool              `json:"disabled,omitempty"`
+	Item     string            `json:"item,omitempty"`
+	Result   *workflow.Result  `json:"result,omitempty"`
+	Restored bool              `json:"restored,omitempty"` // a person put an earlier version into Result
+	Files    []string          `json:"files,omitempty"`
+	Accepted bool              `json:"accepted,omitempty"`
+	Route    string            `json:"route,omitempty"`
+	Nowhere  bool              `json:"nowhere,omitempty"`
+	Edges    []EdgePast        `json:"edges,omitempty"`
+}
+
+// EdgePast is what became of an edge, beyond what its source's result implies.
+type EdgePast struct {
+	To       string           `json:"to"`
+	Route    string           `json:"route,omitempty"`
+	When     string           `json:"when,omitempty"`
+	Forced   bool             `json:"forced,omitempty"`
+	Refused  bool             `json:"refused,omitempty"`
+	Approved bool             `json:"approved,omitempty"`
+	Edited   *workflow.Result `json:"edited,omitempty"`
+}
+
+// Past lets a path's artifact versions count on, and keeps what people have said against its work.
+type Past struct {
+	Versions map[string]int     `json:"versions,omitempty"`
+	Feedback []string           `json:"feedback,omitempty"`
+	Output   *workflow.Artifact `json:"output,omitempty"` // kept only where it will not be inherited
+}
+
+// Rework returns the first event of an execution that runs the node at path again, with everything
+// after it and anything unfinished. flow is the revision that the new execution will use.
+func (s *State) Rework(flow *workflow.Workflow, path, reason string) (Started, error) {
+	def, err := s.locate(flow, path)
+	if err != nil {
+		return Started{}, err
+	}
+	started := s.succession(path)
+	legacy := started.Legacy
+	legacy.Target = path
+	if hasAgent(def) {
+		past := legacy.Past[path]
+		past.Feedback = append(slices.Clone(past.Feedback), reason)
+		legacy.Past[path] = past
+	} else {
+		legacy.Notes = append(slices.Clone(legacy.Notes), reason)
+	}
+	return started, nil
+}
+
+// Remainder returns the first event of an execution that runs only what this one left unfinished,
+// and the path of the first such node.
+func (s *State) Remainder() (Started, string) {
+	started := s.succession("")
+	var cutOff, unreached string
+	s.root.walk(func(n *node) {
+		switch {
+		case cutOff == "" && (n.status == Failed || n.status == Stopped) && len(n.visit.members()) == 0:
+			cutOff = n.path
+		case unreached == "" && n.status == Pending:
+			unreached = n.path
+		}
+	})
+	started.Legacy.Target = s.legacy.Target // it may not have been reached
+	for _, path := range []string{cutOff, unreached} {
+		if path != "" {
+			return started, path
+		}
+	}
+	return started, s.flow.End.ID
+}
+
+// Restore returns the first event of an execution in which a node's result has this edit, and
+// everything after that node runs again.
+func (s *State) Restore(path string, edit workflow.Result) (Started, error) {
+	started := s.succession(path)
+	spare, ok := started.Legacy.Nodes[path]
+	if !ok || spare.Result == nil || spare.Type == workflow.Start {
+		return Started{}, fmt.Errorf("%s has no finished result to put a version back into; rework it instead", path)
+	}
+	result := Amended(*spare.Result, edit)
+	started.Legacy.Nodes[path] = Inheritance{Type: spare.Type, Item: spare.Item, Result: &result, Restored: true, Accepted: true, Files: spare.Files}
+	return started, nil
+}
+
+// succession is what any execution that follows this one begins with. target is where it will differ.
+func (s *State) succession(target string) Started {
+	legacy := &Legacy{Notes: s.legacy.Notes, Nodes: map[string]Inheritance{}, Past: map[string]Past{}}
+	s.root.walk(func(n *node) {
+		if v := n.visit; v != nil && v.result != nil && !v.gaveUp {
+			legacy.Nodes[n.path] = v.bequeath(target)
+		}
+	})
+	for path, h := range s.history {
+		past := Past{Versions: maps.Clone(h.versions), Feedback: h.feedback}
+		if _, inherited := legacy.Nodes[path]; !inherited || within(path, target) || len(h.feedback)+len(legacy.Notes) > 0 {
+			past.Output = h.output
+		}
+		legacy.Past[path] = past
+	}
+	return Started{Given: s.root.node(s.flow.Start).visit.result.Artifacts, Legacy: legacy}
+}
+
+func (v *visit) bequeath(target string) Inheritance {
+	n := v.node
+	spare := Inheritance{Type: n.def.Type, Disabled: n.def.Disabled, Accepted: v.accepted, Route: v.route, Nowhere: v.nowhere}
+	if !v.passesThrough() {
+		spare.Result = v.result
+	}
+	if n.item != nil {
+		spare.Item = n.item.value.Text
+	}
+	if v.work != nil {
+		spare.Files = slices.Compact(slices.Sorted(slices.Values(v.work.written)))
+	}
+	for _, e := range n.def.Out {
+		state := n.frame.edge(e)
+		past := EdgePast{To: e.To.ID, Route: e.Route, When: e.When.String(), Approved: state.approved, Edited: state.edited}
+		if !n.frame.runsAgain(e.Closes, target) && !n.frame.runsAgain(e.Leaves, target) {
+			past.Forced, past.Refused = state.forced, state.refused
+		}
+		if past.Approved || past.Forced || past.Refused {
+			spare.Edges = append(spare.Edges, past)
+		}
+	}
+	return spare
+}
+
+// runsAgain reports whether a rework gives a loop its rounds afresh, rather than inheriting how it ended.
+func (f *frame) runsAgain(l *workflow.Loop, target string) bool {
+	return l != nil && (!f.loop(l).finished || slices.ContainsFunc(l.Body, func(def *workflow.Node) bool { return within(target, f.node(def).path) }))
+}
+
+// within reports whether path is that of the node outer, or of something inside it.
+func within(path, outer string) bool {
+	rest, ok := strings.CutPrefix(path, outer)
+	return ok && (rest == "" || rest[0] == '/' || rest[0] == '[')
+}
+
+// locate finds, in the revision that a rework will use, the node that a path names.
+func (s *State) locate(flow *workflow.Workflow, path string) (*workflow.Node, error) {
+	def := flow.Node(path)
+	var known []string
+	s.root.walk(func(n *node) {
+		known = append(known, n.path)
+		if def == nil && n.path == path {
+			def = n.counterpart(flow)
+		}
+	})
+	switch {
+	case def == nil && slices.Contains(known, path):
+		return nil, fmt.Errorf("the workflow no longer has %s; rework with the original revision, or from another node", path)
+	case def == nil:
+		if hint := workflow.Suggest(path, known); hint != "" {
+			return nil, fmt.Errorf("the execution has no node %q; did you mean %q?", path, hint)
+		}
+		return nil, fmt.Errorf("the execution has no node %q", path)
+	case def.Type == workflow.End || def.Disabled:
+		return nil, fmt.Errorf("%s does no work; rework a node before it", path)
+	}
+	return def, nil
+}
+
+// counterpart is the node that lies at the same path in another revision, or nil.
+func (n *node) counterpart(flow *workflow.Workflow) *workflow.Node {
+	owner := n.container()
+	if owner == nil {
+		return flow.Node(n.def.ID)
+	}
+	switch outer := owner.node.counterpart(flow); {
+	case outer == nil || outer.Disabled || outer.Type != owner.node.def.Type:
+		return nil
+	case n.item != nil:
+		return outer.Each
+	default:
+		return outer.Sub.Node(n.def.ID)
+	}
+}

@@ -1,0 +1,115 @@
+package store
+
+import (
+	"bytes"
+	"context"
+	"crypto/sha256"
+	"database/sql"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"baton/backend/store/db"
+	"baton/backend/workflow"
+)
+
+// Definition is a workflow's text with everything that it includes, so that a revision means the
+// same whatever becomes of the files.
+type Definition struct {
+	Source   workflow.Source // its Key is the workflow's origin
+	Includes []Include
+}
+
+// Include is what one reference to a subworkflow or a preset led to.
+type Include struct {
+	From string `json:"from"`
+	Ref  string `json:"ref"`
+	Key  string `json:"key"`
+	Text []byte `json:"text"`
+}
+
+// Gather loads a workflow, and keeps what resolve gave for it.
+func Gather(source workflow.Source, resolve workflow.Resolver) (Definition, *workflow.Workflow, []workflow.Problem) {
+	d := Definition{Source: source}
+	flow, problems := workflow.Load(source, func(from workflow.Source, ref string) (workflow.Source, error) {
+		if known, err := d.Resolve(from, ref); err == nil {
+			return known, nil
+		}
+		found, err := resolve(from, ref)
+		if err == nil {
+			d.Includes = append(d.Includes, Include{from.Key, ref, found.Key, found.Text})
+		}
+		return found, err
+	})
+	return d, flow, problems
+}
+
+// Resolve is a workflow.Resolver that knows only the definition's includes.
+func (d *Definition) Resolve(from workflow.Source, ref string) (workflow.Source, error) {
+	at := slices.IndexFunc(d.Includes, func(i Include) bool { return i.From == from.Key && i.Ref == ref })
+	if at < 0 {
+		return workflow.Source{}, fmt.Errorf("%s was not saved with this revision", ref)
+	}
+	return workflow.Source{Key: d.Includes[at].Key, Text: d.Includes[at].Text}, nil
+}
+
+// Load returns the workflow that the definition describes.
+func (d *Definition) Load() (*workflow.Workflow, []workflow.Problem) {
+	return workflow.Load(d.Source, d.Resolve)
+}
+
+// Revision names a stored Definition.
+type Revision struct {
+	Workflow string
+	Number   int64
+}
+
+// Definition reads a revision. The error for one that does not exist is sql.ErrNoRows.
+func (s *Store) Definition(ctx context.Context, revision Revision) (Definition, error) {
+	owner, err := s.Queries().Workflow(ctx, revision.Workflow)
+	if err != nil {
+		return Definition{}, err
+	}
+	row, err := s.Queries().Revision(ctx, db.RevisionParams(revision))
+	if err != nil {
+		return Definition{}, err
+	}
+	d := Definition{Source: workflow.Source{Key: owner.Origin, Text: row.Source}}
+	return d, Decode(row.Includes, &d.Includes)
+}
+
+// Save makes a definition the current revision of the saved workflow from its origin.
+func (s *Store) Save(ctx context.Context, name string, d Definition) (revision Revision, err error) {
+	err = s.Write(ctx, func(q *db.Queries) error {
+		revision, err = revise(ctx, q, true, name, d)
+		return err
+	})
+	return revision, err
+}
+
+// revise returns the workflow's current revision if that is this definition, and otherwise adds one.
+func revise(ctx context.Context, q *db.Queries, saved bool, name string, d Definition) (Revision, error) {
+	includes := encode(d.Includes, len(d.Includes) > 0)
+	digest := sha256.Sum256(slices.Concat(includes.RawMessage, d.Source.Text))
+
+	owner, err := q.WorkflowFrom(ctx, db.WorkflowFromParams{Saved: saved, Origin: d.Source.Key})
+	if errors.Is(err, sql.ErrNoRows) {
+		owner.ID = NewID()
+	} else if err != nil {
+		return Revision{}, err
+	}
+	revision := Revision{owner.ID, owner.Revision}
+	current, err := q.RevisionDigest(ctx, db.RevisionDigestParams(revision))
+	if err != nil && !errors.Is(err, sql.ErrNoRows) || bytes.Equal(current, digest[:]) {
+		return revision, err
+	}
+	revision.Number++
+	if err := q.PutWorkflow(ctx, db.PutWorkflowParams{ID: owner.ID, Origin: d.Source.Key, Saved: saved, Name: name, Revision: revision.Number}); err != nil {
+		return Revision{}, err
+	}
+	return revision, q.AddRevision(ctx, db.AddRevisionParams{
+		Workflow: owner.ID, Number: revision.Number, Name: name, SavedAt: time.Now().UnixMicro(),
+		Digest: digest[:], Includes: includes, Source: d.Source.Text,
+	})
+}

@@ -1,0 +1,137 @@
+package store
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+
+	"baton/backend/artifact"
+	"baton/backend/engine"
+	"baton/backend/store/db"
+	"baton/backend/workflow"
+)
+
+// project brings the tables that lists read up to date with an event and its effects.
+func (e *Entry) project(ctx context.Context, event engine.Event, effects []engine.Effect) (err error) {
+	span := e.journal.span
+	if connected, ok := event.(engine.Connected); ok && connected.Model != "" {
+		err = e.q.NameModel(ctx, db.NameModelParams{ID: span.Row(connected.Attempt), Model: connected.Model})
+	}
+	for i := 0; i < len(effects) && err == nil; i++ {
+		switch effect := effects[i].(type) {
+		case engine.NodeMoved:
+			e.moves[effect.Path] = effect
+		case engine.Start:
+			err = e.addAttempt(ctx, effect.Key, effect.Node, effect.Model, false)
+		case engine.AttemptInherited:
+			err = e.addAttempt(ctx, effect.Key, effect.Node, effect.Node.Model, true)
+		case engine.AttemptMetered:
+			e.metered[effect.Attempt] = true
+			spent, _ := event.(engine.Spent)
+			err = e.spend(ctx, effect.Attempt, &spent.Tokens)
+		case engine.AttemptEnded:
+			err = e.endAttempt(ctx, effect)
+		case engine.AttemptSuperseded:
+			err = e.q.SupersedeAttempt(ctx, span.Row(effect.Attempt))
+		case engine.ArtifactAdded:
+			err = e.addArtifact(ctx, effect)
+		case engine.ReviewOpened:
+			err = e.addReview(ctx, effect.Review)
+		case engine.ReviewClosed:
+			err = e.closeReview(ctx, effect, event)
+		case engine.DeadlinePassed:
+			err = e.q.ClearDeadline(ctx, span.Row(effect.Review))
+		}
+	}
+	return err
+}
+
+func (e *Entry) addAttempt(ctx context.Context, key engine.Key, node *workflow.Node, model string, inherited bool) error {
+	return e.q.AddAttempt(ctx, db.AddAttemptParams{
+		ID: e.journal.span.Row(key.Number), Node: key.Path, Type: string(node.Type), Role: node.Identity, Model: model,
+		Visit: int64(key.Visit), Try: int64(key.Try), Inherited: inherited, StartedAt: e.at,
+	})
+}
+
+func (e *Entry) endAttempt(ctx context.Context, ended engine.AttemptEnded) error {
+	meter, metered := e.journal.meters[ended.Attempt]
+	delete(e.journal.meters, ended.Attempt)
+	delete(e.metered, ended.Attempt)
+	err := e.q.EndAttempt(ctx, db.EndAttemptParams{
+		ID: e.journal.span.Row(ended.Attempt), Status: string(ended.Status), Output: int64(ended.Output),
+		Tokens: encode(meter.Tokens, metered), Calls: int64(meter.Calls),
+		Exit: encode(ended.Exit, ended.Exit != nil), Files: encode(ended.Files, len(ended.Files) > 0),
+		Error: optional(ended.Error), EndedAt: &e.at,
+	})
+	if err != nil || metered {
+		return err
+	}
+	return e.spend(ctx, ended.Attempt, nil)
+}
+
+// spend adds a model call to the project's totals or, with no tokens, an attempt that reported none.
+func (e *Entry) spend(ctx context.Context, number int, tokens *workflow.Tokens) error {
+	if e.journal.Execution.Rehearsal {
+		return nil
+	}
+	attempt, err := e.q.Attempt(ctx, e.journal.span.Row(number))
+	if err != nil {
+		return err
+	}
+	row := db.SpendParams{Dir: e.journal.Execution.Dir, Role: attempt.Role, Model: attempt.Model}
+	switch {
+	case tokens != nil:
+		row.Input, row.CacheRead, row.CacheWrite, row.Output, row.Calls = tokens.Input, tokens.CacheRead, tokens.CacheWrite, tokens.Output, 1
+	case Unmetered(attempt):
+		row.Unmetered = 1
+	default:
+		return nil
+	}
+	return e.q.Spend(ctx, row)
+}
+
+// Unmetered reports whether an attempt is an agent's that has ended without saying what it spent.
+func Unmetered(a db.Attempt) bool {
+	return a.Type == string(workflow.Agent) && !a.Inherited && a.EndedAt != nil && !a.Tokens.Valid
+}
+
+func (e *Entry) addArtifact(ctx context.Context, added engine.ArtifactAdded) error {
+	id, err := e.journal.nextArtifact(ctx, e.q)
+	if err != nil {
+		return err
+	}
+	a, err := e.shelve(ctx, added.Artifact)
+	if err != nil {
+		return err
+	}
+	return e.q.AddArtifact(ctx, db.AddArtifactParams{
+		ID: id, Node: added.Path, Name: a.Name, Version: int64(a.Version), Kind: string(a.Kind), Author: string(added.Author),
+		Size: artifact.Size(a), CreatedAt: e.at, Files: encode(a.Files, len(a.Files) > 0), Text: a.Text,
+	})
+}
+
+func (e *Entry) addReview(ctx context.Context, review engine.Review) error {
+	detail, err := json.Marshal(review)
+	if err != nil {
+		return err
+	}
+	row := db.AddReviewParams{
+		ID: e.journal.span.Row(review.Number), Execution: e.journal.Execution.Seq, Node: review.Path, Kind: string(review.Kind),
+		Message: review.Message, Permission: review.Permission, Detail: detail, OpenedAt: e.at,
+	}
+	if review.Timeout > 0 {
+		row.Deadline = new(e.at + review.Timeout.Microseconds())
+	}
+	return e.q.AddReview(ctx, row)
+}
+
+func (e *Entry) closeReview(ctx context.Context, closed engine.ReviewClosed, cause engine.Event) (err error) {
+	row := db.CloseReviewParams{ID: e.journal.span.Row(closed.Review), Status: string(closed.End), ClosedAt: &e.at}
+	if decided, ok := cause.(engine.Decided); ok && closed.End == engine.ReviewDecided {
+		row.Verb, row.Reason = string(decided.Action), decided.Reason
+		if decided.Always {
+			err = e.q.Permit(ctx, db.PermitParams{Dir: e.journal.Execution.Dir, Review: row.ID})
+		}
+	}
+	return errors.Join(err, e.q.CloseReview(ctx, row))
+}

@@ -1,0 +1,23 @@
+-- name: PutProject :exec
+INSERT INTO projects (dir, opened_at) VALUES (?, ?) ON CONFLICT (dir) DO UPDATE SET opened_at = excluded.opened_at;
+
+-- name: Projects :many
+SELECT dir FROM projects ORDER BY opened_at DESC LIMIT ?;
+
+-- name: Permit :exec
+INSERT OR IGNORE INTO permissions (dir, permission) SELECT CAST(@dir AS TEXT), r.permission FROM reviews r WHERE r.id = @review;
+
+-- name: Permissions :many
+SELECT permission FROM permissions WHERE dir = ? ORDER BY permission;
+
+-- name: ForgetPermission :execrows
+DELETE FROM permissions WHERE dir = ? AND permission = ?;
+
+-- name: Spend :exec
+INSERT INTO spending (dir, role, model, input, cache_read, cache_write, output, calls, unmetered) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)
+ON CONFLICT (dir, role, model) DO UPDATE SET
+  input = input + excluded.input, cache_read = cache_read + excluded.cache_read, cache_write = cache_write + excluded.cache_write,
+  output = output + excluded.output, calls = calls + excluded.calls, unmetered = unmetered + excluded.unmetered;
+
+-- name: Spending :many
+SELECT * FROM spending WHERE dir = ? ORDER BY role, model;
