@@ -19,6 +19,8 @@ import (
 // The expression language bounds memory by itself, but not time.
 const maxSteps = 1_000_000
 
+const maxExprLength = 4096
+
 // stepName cannot be typed in an expression, so it clashes with nothing.
 const stepName = "count step"
 
@@ -77,6 +79,9 @@ func (e *Expr) Holds(scope Scope) (bool, error) {
 // compile returns an Expr even with an error, so that a faulty workflow can be drawn.
 func compile(text string) (*Expr, error) {
 	e := &Expr{text: text}
+	if len(text) > maxExprLength {
+		return e, fmt.Errorf("it is longer than %d bytes", maxExprLength)
+	}
 	tree, err := parser.Parse(text)
 	if err != nil {
 		return e, errors.New(brief(err))
@@ -87,7 +92,7 @@ func compile(text string) (*Expr, error) {
 	env := typesOf(e.reads)
 	env[stepName] = types.TypeOf(func() (bool, error) { return true, nil })
 	options := []expr.Option{expr.Env(env), expr.Patch(stepCounter{}), expr.Optimize(false)}
-	options = append(options,
+	options = slices.Concat(options,
 		inKeyOrder("keys", func(key, _ any) any { return key }),
 		inKeyOrder("values", func(_, value any) any { return value }),
 		inKeyOrder("toPairs", func(key, value any) any { return []any{key, value} }))
@@ -122,8 +127,8 @@ func (stepCounter) Visit(node *ast.Node) {
 }
 
 // inKeyOrder replaces a built-in function that would list a map in Go's random order.
-func inKeyOrder(name string, pick func(key, value any) any) expr.Option {
-	return expr.Function(name, func(args ...any) (any, error) {
+func inKeyOrder(name string, pick func(key, value any) any) []expr.Option {
+	ordered := expr.Function(name, func(args ...any) (any, error) {
 		object := reflect.ValueOf(args[0])
 		if object.Kind() != reflect.Map {
 			return nil, fmt.Errorf("%s needs an object", name)
@@ -143,4 +148,5 @@ func inKeyOrder(name string, pick func(key, value any) any) expr.Option {
 		}
 		return list, nil
 	}, new(func(any) []any))
+	return []expr.Option{expr.DisableBuiltin(name), ordered}
 }

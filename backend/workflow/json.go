@@ -3,22 +3,27 @@ package workflow
 import (
 	"bytes"
 	"encoding/json"
-	"fmt"
+	"errors"
+	"io"
 
+	"github.com/go-json-experiment/json/jsontext"
 	"go.yaml.in/yaml/v3"
 )
 
-// parseJSON gives valid JSON the tree that YAML has, line numbers included.
+// parseJSON gives JSON the tree that YAML has, line numbers included. It returns nil for anything else.
 func parseJSON(text []byte) *yaml.Node {
-	decoder := json.NewDecoder(bytes.NewReader(text))
-	decoder.UseNumber()
-	open := []*yaml.Node{{}}
+	// Repeated names are reported later, as in YAML.
+	decoder := jsontext.NewDecoder(bytes.NewBuffer(text), jsontext.AllowDuplicateNames(true))
+	top := &yaml.Node{}
+	open := []*yaml.Node{top}
 	for line, counted := 1, int64(0); ; {
-		token, err := decoder.Token()
-		if err != nil {
-			return open[0].Content[0]
+		token, err := decoder.ReadToken()
+		if errors.Is(err, io.EOF) && len(top.Content) == 1 {
+			return top.Content[0]
+		} else if err != nil {
+			return nil
 		}
-		if token == json.Delim('}') || token == json.Delim(']') {
+		if token.Kind() == '}' || token.Kind() == ']' {
 			open = open[:len(open)-1]
 			continue
 		}
@@ -26,18 +31,17 @@ func parseJSON(text []byte) *yaml.Node {
 		counted = decoder.InputOffset()
 		value, parent := &yaml.Node{Kind: yaml.ScalarNode, Line: line}, open[len(open)-1]
 		parent.Content = append(parent.Content, value)
-		switch token := token.(type) {
-		case json.Delim:
-			if value.Kind = yaml.SequenceNode; token == '{' {
-				value.Kind = yaml.MappingNode
-			}
-			open = append(open, value)
-		case string:
-			value.Tag, value.Value = "!!str", token
-		case nil:
+		switch token.Kind() {
+		case '{':
+			value.Kind, value.Content, open = yaml.MappingNode, make([]*yaml.Node, 0, 8), append(open, value)
+		case '[':
+			value.Kind, open = yaml.SequenceNode, append(open, value)
+		case '"':
+			value.Tag, value.Value = "!!str", token.String()
+		case 'n':
 			value.Tag, value.Value = "!!null", "null"
 		default:
-			value.Value = fmt.Sprint(token)
+			value.Value = token.String()
 		}
 	}
 }
@@ -82,9 +86,6 @@ func appendScalar(out []byte, value *yaml.Node) []byte {
 }
 
 func appendQuoted(out []byte, text string) []byte {
-	buffer := bytes.NewBuffer(out)
-	encoder := json.NewEncoder(buffer)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(text) // a string always encodes
-	return bytes.TrimSuffix(buffer.Bytes(), []byte("\n"))
+	out, _ = jsontext.AppendQuote(out, text) // it mends invalid UTF-8 as well as reporting it
+	return out
 }

@@ -19,8 +19,9 @@ const (
 	// MaxNesting applies to loops in loops, maps in maps, subworkflows in subworkflows and presets on presets.
 	MaxNesting = 32
 
-	maxCount  = 10_000 // of rounds, retries and attempts at once
-	maxBudget = 1_000_000_000_000
+	maxCount    = 10_000 // of rounds, retries and attempts at once
+	maxBudget   = 1_000_000_000_000
+	maxProblems = 1000
 	// maxSuggestions keeps a file with thousands of wrong ids from comparing each with every node.
 	maxSuggestions = 100
 )
@@ -63,9 +64,10 @@ type reader struct {
 	flow     *Workflow
 	problems []Problem
 
-	node     string  // the id that problems are charged to
-	borrowed *origin // set while the keys being read are a preset's
-	broken   bool    // an edge could not be read
+	node     string         // the id that problems are charged to
+	borrowed *origin        // set while the keys being read are a preset's
+	broken   bool           // an edge could not be read
+	tagged   map[int]string // by line, the nodes that own the tags which parse has reported
 	presets  map[string]*yaml.Node
 	subs     map[string]*Workflow // by their reference as written
 	exprs    map[string]outcome[*Expr]
@@ -74,7 +76,7 @@ type reader struct {
 
 func (l *loader) reader(src Source, problems []Problem) *reader {
 	return &reader{
-		loader: l, src: src, problems: problems,
+		loader: l, src: src, problems: problems, tagged: map[int]string{},
 		presets: map[string]*yaml.Node{}, subs: map[string]*Workflow{},
 		exprs: map[string]outcome[*Expr]{}, schemas: map[string]outcome[*Schema]{},
 	}
@@ -241,8 +243,17 @@ func (r *reader) reportOn(node string, problem Problem) {
 }
 
 func (r *reader) sortedProblems() []Problem {
+	for i, problem := range r.problems {
+		if problem.Code == unquotedBang.code && problem.Node == "" {
+			r.problems[i].Node = r.tagged[problem.Line]
+		}
+	}
 	slices.SortStableFunc(r.problems, func(a, b Problem) int { return cmp.Compare(a.Line, b.Line) })
-	return slices.Compact(r.problems)
+	problems := slices.Compact(r.problems)
+	if more := len(problems) - maxProblems; more > 1 {
+		return append(problems[:maxProblems], moreProblems.at(problems[maxProblems].Line, more))
+	}
+	return problems
 }
 
 func (r *reader) didYouMean(word string, known []string) string {

@@ -2,7 +2,6 @@ package workflow
 
 import (
 	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -27,8 +26,8 @@ func parse(file []byte) (*yaml.Node, []Problem) {
 		return nil, []Problem{notText.at(1)}
 	}
 	// JSON is not quite YAML: the two disagree on tabs and on how an emoji is escaped.
-	if json.Valid(text) {
-		return normalize(parseJSON(text), nil)
+	if root := parseJSON(text); root != nil {
+		return normalize(root, nil)
 	}
 	text = trimLines(text)
 	root, problems := parseYAML(text)

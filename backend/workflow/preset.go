@@ -24,6 +24,10 @@ type setting struct {
 	origin *origin
 }
 
+func indexOf(settings []setting, key string) int {
+	return slices.IndexFunc(settings, func(s setting) bool { return s.key == key })
+}
+
 func (r *reader) lineOf(f field) int {
 	if r.borrowed != nil {
 		return r.borrowed.line
@@ -44,7 +48,7 @@ func (r *reader) settingsOf(node field) (settings []setting, complete bool) {
 		}
 		own := settings
 		for key, value := range pairs(node.value) {
-			if !slices.ContainsFunc(own, func(s setting) bool { return s.key == key.Value }) {
+			if indexOf(own, key.Value) < 0 {
 				settings = append(settings, setting{field{key.Value, key.Line, value}, r.borrowed})
 			}
 		}

@@ -26,6 +26,7 @@ func (w wording) at(line int, args ...any) Problem {
 // The file as a whole.
 var (
 	tooLarge       = wording{"too_large", "%s, which is over the limit. Make it smaller, or share the work out with a map or subworkflows."}
+	moreProblems   = wording{"too_many_problems", "There are %d more problems from this line on. Mend those above, and validate again."}
 	notText        = wording{"encoding", "The file is neither UTF-8 nor UTF-16 with a byte order mark. Save it as UTF-8."}
 	emptyFile      = wording{"empty", "The file is empty. A workflow starts with `baton: 1`, and has `nodes` and `edges`."}
 	badSyntax      = wording{"syntax", "The file is not valid YAML: %s. Check the indentation and brackets from this line on, and put quotes round text that holds `: ` or starts with a symbol."}
@@ -73,7 +74,7 @@ var (
 
 // Expressions.
 var (
-	badExpression = wording{"invalid_expression", "`%s: %s` cannot be used: %s. Correct the expression."}
+	badExpression = wording{"invalid_expression", "`%s: %.200s` cannot be used: %s. Correct the expression."}
 	nameNotHere   = wording{"unavailable_name", "`%s` reads `%s`, but %s."}
 	unknownInput  = wording{"unknown_input", "`%s` reads the input %q, which the workflow does not have%s. Correct the name, or declare it under `inputs`."}
 	laterNode     = wording{"later_node", "`%s` reads %s, which does not come before %s. Read a node on a path from the start to here."}

@@ -39,13 +39,14 @@ func (r *reader) readContract(contract field) Contract {
 func (r *reader) readSchema(f field) *Schema {
 	if f.value.Kind != yaml.MappingNode {
 		r.refuse(f, "a JSON Schema written in place, such as {type: object}")
-		return nil
-	}
-	schema, err := remember(r.schemas, string(appendJSON(nil, f.value)), NewSchema)
-	if err != nil {
+	} else if schema, err := remember(r.schemas, string(appendJSON(nil, f.value)), NewSchema); err != nil {
 		r.report(badSchema.at(f.line, err))
+	} else {
+		return schema
 	}
-	return schema
+	// The output is still meant to be JSON, so conditions that read its fields are not at fault too.
+	anything, _ := NewSchema("{}")
+	return anything
 }
 
 // innerPath reads a path that stays inside the working directory on every system.
@@ -101,8 +102,8 @@ func (r *reader) completeAgent(n *Node, line int) {
 	if len(c.Sections) > 0 && n.Format == KindJSON {
 		r.report(conflict.at(line, "`contract.sections`", "an output in JSON, which has no headings"))
 	}
-	for _, file := range c.Files {
-		if !n.Access.Allows(file) {
+	for _, file := range append([]string{c.Verdict, c.Defects}, c.Files...) {
+		if file != "" && !n.Access.Allows(file) {
 			r.report(conflict.at(line, "A contract that asks for "+strconv.Quote(file), "an `access` that forbids writing it"))
 		}
 	}

@@ -43,6 +43,16 @@ var (
 	subworkflowKeys = []string{"workflow"}
 )
 
+var requiredKeys = []struct {
+	of          NodeType
+	key, wanted string
+}{
+	{Check, "run", "the shell command that decides whether the check passes"},
+	{Map, "over", "an expression that gives the list, such as output.items"},
+	{Map, "each", "the node to run for every item"},
+	{Subworkflow, "workflow", "a file beside this one, a saved workflow or template:ID"},
+}
+
 func (r *reader) readNodes(f field) {
 	w := r.flow
 	w.byID = make(map[string]*Node, len(f.value.Content)/2)
@@ -59,10 +69,10 @@ func (r *reader) readNodes(f field) {
 // readNode fills in a node, which is inside `depth` maps. One whose type is unknown gets no Type.
 func (r *reader) readNode(n *Node, f field, depth int) {
 	n.Line, n.Routing = r.lineOf(f), RouteStatic
-	before, outer := len(r.problems), r.borrowed
+	outer := r.borrowed
 	defer func() { r.borrowed = outer }()
 	settings, complete := r.settingsOf(f)
-	at := slices.IndexFunc(settings, func(s setting) bool { return s.key == "type" })
+	at := indexOf(settings, "type")
 	if at < 0 {
 		if complete {
 			r.report(missingKey.at(f.line, "type", oneOf(nodeTypes)))
@@ -87,15 +97,17 @@ func (r *reader) readNode(n *Node, f field, depth int) {
 			r.readOwnKey(n, s.field, depth)
 		} else {
 			r.reportNodeKey(n, s.field)
+			complete = false // it may be a required key, misspelt
 		}
 	}
 	r.borrowed = outer
 	if n.Type == Agent {
 		r.completeAgent(n, f.line)
 	}
-	// A key that is misspelt or has a bad value has been reported, and is not missing as well.
-	if complete && len(r.problems) == before {
-		r.requireKeys(n, f.line)
+	for _, required := range requiredKeys {
+		if complete && required.of == n.Type && indexOf(settings, required.key) < 0 {
+			r.report(missingKey.at(f.line, required.key, required.wanted))
+		}
 	}
 }
 
@@ -206,21 +218,6 @@ func (r *reader) readEach(n *Node, f field, depth int) {
 	}
 	n.Each = &Node{ID: n.ID, Name: n.ID, Index: n.Index}
 	r.readNode(n.Each, f, depth)
-}
-
-func (r *reader) requireKeys(n *Node, line int) {
-	if n.Type == Check && n.Run == "" {
-		r.report(missingKey.at(line, "run", "the shell command that decides whether the check passes"))
-	}
-	if n.Type == Map && n.Over == nil {
-		r.report(missingKey.at(line, "over", "an expression that gives the list, such as output.items"))
-	}
-	if n.Type == Map && n.Each == nil {
-		r.report(missingKey.at(line, "each", "the node to run for every item"))
-	}
-	if n.Type == Subworkflow && n.Workflow == "" {
-		r.report(missingKey.at(line, "workflow", "a file beside this one, a saved workflow or template:ID"))
-	}
 }
 
 func (r *reader) readReview(f field) *Gate {

@@ -2,6 +2,7 @@ package workflow
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -12,13 +13,12 @@ import (
 func Suggest(word string, known []string) string {
 	word = strings.ToLower(word)
 	length := utf8.RuneCountInString(word)
-	// Two edits cover a pair of swapped letters; a short word is allowed one.
 	best, beyond := "", max(min(length/2, 2), length/3, 1)+1
 	for _, candidate := range known {
 		if gap := utf8.RuneCountInString(candidate) - length; max(gap, -gap) >= beyond {
 			continue
 		}
-		if distance := levenshtein.ComputeDistance(word, strings.ToLower(candidate)); distance < beyond {
+		if distance := slips(word, strings.ToLower(candidate)); distance < beyond {
 			best, beyond = candidate, distance
 		}
 	}
@@ -31,6 +31,15 @@ func Suggest(word string, known []string) string {
 		}
 	}
 	return ""
+}
+
+// slips is the edit distance, with a pair of swapped letters counted as one edit.
+func slips(a, b string) int {
+	distance := levenshtein.ComputeDistance(a, b)
+	if distance == 2 && slices.Equal(slices.Sorted(slices.Values([]rune(a))), slices.Sorted(slices.Values([]rune(b)))) {
+		return 1
+	}
+	return distance
 }
 
 // didYouMean is a remark to put at the end of a sentence about an unknown word, or "".

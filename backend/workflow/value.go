@@ -60,6 +60,8 @@ func describe(value *yaml.Node) string {
 func (r *reader) refuse(f field, wanted string) {
 	if f.value.Tag != refusedTag {
 		r.report(badValue.at(f.value.Line, f.key, describe(f.value), wanted))
+	} else if r.borrowed == nil {
+		r.tagged[f.value.Line] = r.node
 	}
 }
 

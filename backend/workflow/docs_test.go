@@ -1,0 +1,72 @@
+package workflow_test
+
+import (
+	"os"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"baton/backend/library"
+	"baton/backend/workflow"
+)
+
+func page(t testing.TB, name string) string {
+	text, err := os.ReadFile("../../docs/" + name)
+	require.NoError(t, err)
+	return string(text)
+}
+
+func documented(t testing.TB) (examples []string) {
+	for _, name := range []string{"workflow-file.md", "templates.md"} {
+		for _, block := range regexp.MustCompile("(?s)```yaml\r?\n(.*?)```").FindAllStringSubmatch(page(t, name), -1) {
+			examples = append(examples, block[1])
+		}
+	}
+	require.NotEmpty(t, examples)
+	return examples
+}
+
+func TestDocs(t *testing.T) {
+	lib := library.New(t.TempDir())
+
+	t.Run("every example loads", func(t *testing.T) {
+		resolve := func(_ workflow.Source, ref string) (workflow.Source, error) {
+			find := lib.Template
+			kind, id, _ := strings.Cut(ref, ":")
+			if kind == "preset" {
+				find = lib.Preset
+			}
+			text, err := find(id)
+			return workflow.Source{Key: ref, Text: text}, err
+		}
+		for _, example := range documented(t) {
+			var problems []workflow.Problem
+			if src := (workflow.Source{Text: []byte(example)}); strings.HasPrefix(example, "baton:") {
+				_, problems = workflow.Load(src, resolve)
+			} else {
+				_, problems = workflow.LoadPreset(src, resolve)
+			}
+			assert.Empty(t, problems, example)
+		}
+	})
+
+	t.Run("every problem code is listed", func(t *testing.T) {
+		text := page(t, "workflow-file.md")
+		for _, test := range faults() {
+			assert.True(t, strings.Contains(text, "`"+test.code+"`"), test.code) //nolint:testifylint // Contains would print the page
+		}
+	})
+
+	t.Run("every built-in is listed", func(t *testing.T) {
+		templates, err := lib.Templates()
+		require.NoError(t, err)
+		presets, err := lib.Presets()
+		require.NoError(t, err)
+		for _, entry := range append(templates, presets...) {
+			assert.Contains(t, page(t, "templates.md"), "| `"+entry.ID+"` |")
+		}
+	})
+}
