@@ -30,15 +30,18 @@ func (s *Store) Capture(name string, paths ...string) (workflow.Artifact, error)
 	}
 	files := make([]workflow.File, len(found.sources))
 	types := make([]*mimetype.MIME, len(found.sources))
-	var group errgroup.Group
-	group.SetLimit(captureWorkers)
-	for i, source := range found.sources {
-		group.Go(func() (err error) {
-			files[i], types[i], err = s.captureFile(source)
-			return err
-		})
-	}
-	if err := group.Wait(); err != nil {
+	err = s.durably(func() error {
+		var group errgroup.Group
+		group.SetLimit(captureWorkers)
+		for i, source := range found.sources {
+			group.Go(func() (err error) {
+				files[i], types[i], err = s.captureFile(source)
+				return err
+			})
+		}
+		return group.Wait()
+	})
+	if err != nil {
 		return workflow.Artifact{}, err
 	}
 	slices.SortFunc(files, func(a, b workflow.File) int { return strings.Compare(a.Path, b.Path) })
@@ -65,7 +68,7 @@ func (s *Store) captureFile(from source) (_ workflow.File, _ *mimetype.MIME, err
 	if err != nil {
 		return workflow.File{}, nil, unreadable(from.path, err)
 	}
-	hash, size, err := s.Put(io.NewSectionReader(content, 0, from.size))
+	hash, size, err := s.write(io.NewSectionReader(content, 0, from.size))
 	if err != nil {
 		return workflow.File{}, nil, fmt.Errorf("capture %s: %w", from.path, err)
 	}

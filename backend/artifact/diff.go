@@ -6,8 +6,9 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
-	"github.com/aymanbagabas/go-udiff"
+	anchored "github.com/rogpeppe/go-internal/diff"
 
 	"baton/backend/workflow"
 )
@@ -114,9 +115,10 @@ func (s *Store) patch(was, now side) (patch string, binary bool, err error) {
 			return "", true, nil
 		}
 	}
-	edits := udiff.Lines(was.text, now.text)
-	patch, err = udiff.ToUnified(was.label("a/"), now.label("b/"), was.text, edits, udiff.DefaultContextLines)
-	return patch, false, err
+	// An anchored diff stays both quick and tight however many lines differ. Its first line only
+	// repeats the names.
+	_, patch, _ = strings.Cut(string(anchored.Diff(was.label("a/"), []byte(was.text), now.label("b/"), []byte(now.text))), "\n")
+	return patch, false, nil
 }
 
 func (v side) label(prefix string) string {

@@ -56,15 +56,26 @@ func (s *Store) lock() *flock.Flock { return flock.New(filepath.Join(s.dir, lock
 
 // Put stores everything that content gives, durably.
 func (s *Store) Put(content io.Reader) (hash string, size int64, err error) {
+	err = s.durably(func() (err error) {
+		if hash, size, err = s.write(content); err != nil {
+			return fmt.Errorf("store content: %w", err)
+		}
+		return nil
+	})
+	return hash, size, err
+}
+
+// durably runs any number of writes, and then makes the names of them all durable at once.
+func (s *Store) durably(writes func() error) error {
 	release, err := s.Hold() // so that a Sweep only ever sees abandoned temporary files
 	if err != nil {
-		return "", 0, err
+		return err
 	}
 	defer release()
-	if hash, size, err = s.write(content); err != nil {
-		return "", 0, fmt.Errorf("store content: %w", err)
+	if err := writes(); err != nil {
+		return err
 	}
-	return hash, size, nil
+	return syncDir(s.dir)
 }
 
 func (s *Store) write(content io.Reader) (string, int64, error) {
@@ -76,21 +87,26 @@ func (s *Store) write(content io.Reader) (string, int64, error) {
 
 	digest := sha256.New()
 	size, err := io.Copy(io.MultiWriter(temp, digest), content)
-	if err == nil {
-		err = temp.Sync()
-	}
-	if err := errors.Join(err, temp.Close()); err != nil {
-		return "", 0, err
+	if err != nil {
+		return "", 0, errors.Join(err, temp.Close())
 	}
 	hash := hex.EncodeToString(digest.Sum(nil))
 	path := filepath.Join(s.dir, hash)
-	// Windows cannot replace a file that is being read, and an equal one needs no replacing.
-	if stored, err := os.Stat(path); err != nil || stored.Size() != size {
-		if err := os.Rename(temp.Name(), path); err != nil {
-			return "", 0, err
-		}
+	isStored := func() bool {
+		stored, err := os.Stat(path)
+		return err == nil && stored.Size() == size
 	}
-	return hash, size, syncDir(s.dir)
+	if isStored() {
+		return hash, size, temp.Close()
+	}
+	if err := errors.Join(temp.Sync(), temp.Close()); err != nil {
+		return "", 0, err
+	}
+	// Windows cannot replace a file that another writer has stored meanwhile and someone is reading.
+	if err := os.Rename(temp.Name(), path); err != nil && !isStored() {
+		return "", 0, err
+	}
+	return hash, size, nil
 }
 
 func syncDir(path string) error {

@@ -86,14 +86,15 @@ func (f *file) decodeMapping(node *yaml.Node, parent string, target reflect.Valu
 		f.refuse(node.Line, "%s must hold lines of the form key: value", parent)
 		return
 	}
+	seen := map[string]int{}
 	for pair := range slices.Chunk(node.Content, 2) {
 		name, line := pair[0].Value, pair[0].Line
 		key := strings.TrimPrefix(parent+"."+name, ".")
-		if first, twice := f.lines[key]; twice {
+		if first, twice := seen[name]; twice {
 			f.refuse(line, "%s is already set on line %d; remove one of them", key, first)
 			continue
 		}
-		f.lines[key] = line
+		seen[name], f.lines[key] = line, line
 		if target.Kind() == reflect.Map {
 			entry := reflect.New(target.Type().Elem()).Elem()
 			f.decode(pair[1], key, entry)

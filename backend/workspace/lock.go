@@ -56,7 +56,7 @@ func Lock(ctx context.Context, lockDir, dir string, waiting func()) (release fun
 		if lock == own {
 			try = lock.TryLock
 		}
-		if err := poll(ctx, try, waiting); err != nil {
+		if err := takeInTurn(ctx, lock.Path()+".next", try, waiting); err != nil {
 			release()
 			return nil, err
 		}
@@ -92,6 +92,23 @@ func queue(ctx context.Context, key string, waiting func()) (leave func(), err e
 		}
 	}
 	return func() { <-slot }, nil
+}
+
+// takeInTurn takes a lock without overtaking a process that waits for it. Whoever has to wait holds
+// the turnstile meanwhile, so a writer that releases the lock and wants it again goes to the back.
+func takeInTurn(ctx context.Context, turnstile string, try func() (bool, error), waiting func()) error {
+	next := flock.New(turnstile)
+	defer func() { _ = next.Close() }()
+	if nobodyWaits, _ := next.TryRLock(); nobodyWaits { // poll meets any error again, and reports it
+		if locked, _ := try(); locked {
+			return nil
+		}
+		_ = next.Unlock()
+	}
+	if err := poll(ctx, next.TryLock, waiting); err != nil {
+		return err
+	}
+	return poll(ctx, try, waiting)
 }
 
 func poll(ctx context.Context, try func() (bool, error), waiting func()) error {
