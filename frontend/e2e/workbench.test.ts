@@ -1,0 +1,210 @@
+import { join } from "node:path";
+import { afterAll, expect, test } from "vitest";
+import { startBaton } from "./rig/baton";
+import { open, press, reaches, review, shoot, shows } from "./rig/browser";
+
+const baton = await startBaton();
+afterAll(baton.close);
+
+const workflow = (file: string) => `${baton.url}#/workflows/${encodeURIComponent(join(baton.project, file))}`;
+
+test("with no agent, the first screen says how to install one and offers a rehearsal", async () => {
+  const page = await open(baton.url);
+  await shows(page.getByTestId("no-agent"), "@deepseek-ai/dsh");
+  await shoot(page, "first-run");
+
+  await page.getByTestId("rehearse-example").click();
+  await shows(page.getByTestId("rehearsal"), "Rehearsal");
+  await page.getByTestId("accept").click();
+  await reaches(page, "completed");
+  await shows(page.getByTestId("tokens"), "unknown");
+});
+
+test("the token leaves the address bar and survives a reload; without it, the page says what to do", async () => {
+  const page = await open(`${baton.url}#/reviews`);
+  await shows(page.getByRole("main"), "Nothing needs you");
+  expect(page.url()).toBe(`${new URL(baton.url).origin}/#/reviews`);
+  await page.reload();
+  await shows(page.getByRole("main"), "Nothing needs you");
+
+  await shows((await open(page.url())).locator("body"), "needs its token");
+});
+
+test("a typed folder becomes the project; a wrong one is refused, and an input method's Enter does nothing", async () => {
+  const page = await open(baton.url);
+  await page.getByTestId("choose-folder").click();
+  const path = page.getByLabel("Path");
+  await path.fill(join(baton.project, "missing"));
+  await path.press("Enter");
+  await shows(page.getByRole("alert"), "missing");
+  await shoot(page, "folder-dialog");
+
+  await path.fill(baton.project);
+  const keys = await page.context().newCDPSession(page);
+  const opened: string[] = [];
+  page.on("request", (request) => request.url().endsWith("/OpenProject") && opened.push(request.url()));
+  // WebKit's order: the composition has ended, and only the key code tells.
+  await keys.send("Input.dispatchKeyEvent", { type: "keyDown", key: "Enter", text: "\r", windowsVirtualKeyCode: 229 });
+  // Chromium's order: the key comes while composing.
+  await keys.send("Input.imeSetComposition", { text: "/", selectionStart: 1, selectionEnd: 1 });
+  await page.keyboard.press("Enter");
+  await keys.send("Input.insertText", { text: "/" });
+  await page.evaluate(() => fetch("/")); // any call that a key made has been seen by now
+  expect(opened).toEqual([]);
+
+  await page.keyboard.press("Enter");
+  await shows(page.getByTestId("workflow-file"), "Fix until green");
+  await shows(page.getByTestId("project"), "shop");
+});
+
+test("a real run without an agent is refused, and never becomes a rehearsal", async () => {
+  const before = await baton.call("Executions", {});
+  const page = await open(workflow("fix.yaml"));
+  await shows(page.locator(".wire-label"), /!passed\s+3/);
+  await page.getByLabel("Folder").fill(baton.project);
+  await page.getByTestId("request").fill("Fix the cart");
+  await page.getByTestId("run").click();
+  await shows(page.getByRole("alert"), "dsh");
+  expect(await baton.call("Executions", {})).toHaveLength(before.length);
+  expect(await page.getByTestId("request").inputValue()).toBe("Fix the cart");
+});
+
+test("a broken workflow shows its problems in place of the form", async () => {
+  const page = await open(workflow("broken.yaml"));
+  await shows(page.getByTestId("problems"), /line 5.*retrys/s);
+  await page.getByTestId("node-coder").getByLabel("Has a problem").waitFor();
+  expect(await page.getByTestId("run").count()).toBe(0);
+  await shoot(page, "problems");
+});
+
+test("typed inputs reach the execution, and the inbox takes a task, a route, an edge and a dead end", async () => {
+  const page = await open(workflow("triage.yaml"));
+  await page.getByLabel("Ticket").fill("4711");
+  await page.getByLabel("Urgency").selectOption("high");
+  await page.getByTestId("rehearse").check();
+  await shoot(page, "inputs");
+  await page.getByTestId("request").press("Control+Enter");
+  await shows(review(page, "task"), /4711.*high/s);
+  const execution = page.url();
+
+  await page.getByTestId("nav-reviews").click();
+  await page.getByTestId("open-execution").waitFor();
+  await page.getByTestId("reason").fill("A crash at checkout");
+  await shoot(page, "task");
+  await press(page, "Mark as done");
+  await review(page, "route").getByRole("radio", { name: "bug" }).check();
+  await shoot(page, "route");
+  await press(page, "Continue");
+  await review(page, "edge").getByTestId("accept").click();
+  await review(page, "dead_end").getByRole("checkbox").first().check();
+  await shoot(page, "dead-end");
+  await press(page, "Continue");
+  await shows(page.getByRole("main"), "Nothing needs you");
+
+  await page.goto(execution);
+  await reaches(page, "completed");
+  expect(await page.getByTestId("node-docs").getAttribute("data-status")).toBe("skipped");
+  await shows(page.getByRole("region", { name: "Decisions" }), "A crash at checkout");
+});
+
+test("an execution is stepped, resumed, paused, stopped with two clicks and deleted", async () => {
+  const page = await open(workflow("fix.yaml"));
+  await page.getByTestId("rehearse").check();
+  await page.getByLabel("Start paused").check();
+  await page.getByTestId("run").click();
+  await reaches(page, "paused");
+  await page.getByTestId("step").click();
+  await shows(page.getByTestId("attempt"), "coder");
+  await page.getByTestId("resume").click();
+  await reaches(page, "waiting");
+  await page.getByTestId("pause").click();
+  await reaches(page, "paused");
+
+  const id = page.url().split("/").at(-1) as string;
+  await page.getByTestId("stop").click();
+  await shows(page.getByTestId("stop"), "Click again");
+  expect((await baton.call("Timeline", id)).status).toBe("paused");
+  await page.getByTestId("stop").click();
+  await reaches(page, "stopped");
+
+  await page.getByTestId("delete").click();
+  await page.getByTestId("delete").click();
+  await page.getByTestId("no-agent").waitFor();
+  await expect(baton.call("Timeline", id)).rejects.toThrow(id);
+});
+
+test("a long transcript opens on its end, and earlier parts load on scrolling up", async () => {
+  const page = await open(baton.url + (await baton.run("noisy.yaml", "Count")));
+  await reaches(page, "failed");
+  await page.getByTestId("attempt").click();
+  await page.getByTestId("tab-activity").click();
+  const transcript = page.getByTestId("transcript");
+  await shows(transcript, "200000");
+  await shoot(page, "failed-check");
+  const lowest = async () => Number((await transcript.innerText()).split("\n")[1]);
+  expect(await lowest()).toBeGreaterThan(150_000);
+
+  await transcript.hover();
+  await expect
+    .poll(async () => {
+      await page.mouse.wheel(0, -200_000);
+      return lowest();
+    })
+    .toBeLessThan(150_000);
+  await press(page, "Latest");
+  await shows(transcript, "200000");
+});
+
+test("a long history is listed a screenful at a time, to its end", async () => {
+  for (let i = 0; i < 110; i++) await baton.run("solo.yaml", `Errand ${i}.`, true);
+  const page = await open(baton.url);
+  const rows = page.getByTestId("execution");
+  await shows(rows, "Errand 109.");
+  await rows.first().hover();
+  await expect
+    .poll(async () => {
+      await page.mouse.wheel(0, 2000);
+      return (await rows.allInnerTexts()).join();
+    })
+    .toContain("Errand 0.");
+  expect(await rows.count()).toBeLessThan(40);
+});
+
+test("settings add an agent, save guards, and refuse a bad threshold", async () => {
+  const page = await open(`${baton.url}#/settings`);
+  await press(page, "Add agent");
+  await page.getByLabel("Name").fill("mine");
+  await page.getByLabel("Program").fill("/opt/my agent/run");
+  await page.getByLabel("Arguments").fill("--acp\n--name=a b\n");
+  await shoot(page, "agent-dialog");
+  await press(page, "Save");
+  await page.getByTestId("agent-mine").getByRole("button", { name: "Make default" }).click();
+  await shows(page.getByTestId("agent-mine"), /Unavailable\s+Default/);
+  await shoot(page, "agents");
+
+  await page.getByTestId("tab-agents").press("ArrowRight");
+  await page.getByLabel("Repeated tool calls").fill("1");
+  await press(page, "Save");
+  await shows(page.getByRole("alert"), "repeated_calls");
+  await page.getByLabel("Repeated tool calls").fill("25");
+  await press(page, "Save");
+  await shows(page.getByRole("status"), "Saved");
+  await shoot(page, "guards");
+  expect(await baton.call("Settings")).toMatchObject({
+    default_agent: "mine",
+    agents: { mine: { kind: "acp", command: ["/opt/my agent/run", "--acp", "--name=a b"] } },
+    guards: { repeated_calls: 25 },
+  });
+});
+
+test("language and theme follow the system until they are chosen, and are then remembered", async () => {
+  const page = await open(`${baton.url}#/settings`, { locale: "zh-CN" });
+  const background = () => page.evaluate(() => getComputedStyle(document.body).backgroundColor);
+  await page.getByRole("tab", { name: "外观" }).click();
+  const light = await background();
+  await page.getByLabel("主题").selectOption("dark");
+  await page.getByLabel("语言").selectOption("en");
+  await page.reload();
+  await shows(page.getByRole("heading", { level: 1 }), "Settings");
+  expect(await background()).not.toBe(light);
+});

@@ -1,0 +1,21 @@
+import { createStore } from "../ui/store";
+import type { ApiError, Problem } from "./generated";
+
+/** How the page reaches Go: through the window's bindings, or over HTTP. */
+export interface Transport {
+  call(method: string, args: unknown[]): Promise<unknown>;
+  /** Calls back whenever stored state may have moved on, for as long as the page lives. */
+  listen(onChange: () => void): void;
+}
+
+export const connection = createStore<"connected" | "lost" | "unauthorized">("connected");
+
+/** A call that Go answered with an error. */
+export class CallError extends Error {
+  readonly problems: Problem[];
+
+  constructor({ message, problems = [] }: ApiError) {
+    super(message);
+    this.problems = problems;
+  }
+}

@@ -1,0 +1,59 @@
+import { describe, expect, test } from "vitest";
+import type { Edge, Node } from "../api/generated";
+import { type Box, layOut } from "./layout";
+
+const node = (id: string, position: Node["position"] = null) => ({ id, type: "agent", position }) as Node;
+const edge = (from: string, to: string, max_iterations = 0): Edge => ({
+  from,
+  to,
+  max_iterations,
+  when: "",
+  route: "",
+  review: false,
+});
+const overlap = (a: Box, b: Box) =>
+  a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
+
+const flow = {
+  nodes: ["a", "b", "c", "d"].map((id) => node(id)),
+  edges: [edge("a", "b"), edge("a", "c"), edge("b", "d"), edge("c", "d"), edge("d", "a", 3), edge("d", "d", 2)],
+};
+
+describe.each([
+  ["across", "x", "y"],
+  ["down", "y", "x"],
+] as const)("running %s", (direction, along, aside) => {
+  const { boxes, wires, bounds } = layOut(flow, direction);
+  const [a, b, c, d] = [...boxes.values()] as [Box, Box, Box, Box];
+
+  test("branches stand side by side between the fork and the join", () => {
+    expect(a[along]).toBeLessThan(b[along]);
+    expect(b[along]).toBe(c[along]);
+    expect(c[along]).toBeLessThan(d[along]);
+    expect(overlap(b, c)).toBe(false);
+  });
+
+  test("a loop runs clear of the nodes and of the loop inside it, within the bounds", () => {
+    const [outer, inner] = [4, 5].map((index) => ({
+      ...wires.find((wire) => wire.index === index)?.label,
+      width: 1,
+      height: 1,
+    })) as [Box, Box];
+    expect([a, b, c, d].some((box) => overlap(box, outer) || overlap(box, inner))).toBe(false);
+    expect(outer[aside]).toBeGreaterThan(inner[aside]);
+    expect(overlap(bounds, outer)).toBe(true);
+  });
+});
+
+test("positions in the file are kept", () => {
+  const { boxes } = layOut(
+    { nodes: [node("a", { x: 5, y: 7 }), node("b", { x: 400, y: 90 })], edges: [edge("a", "b")] },
+    "down",
+  );
+  expect(boxes.get("b")).toMatchObject({ x: 400, y: 90 });
+});
+
+test("an edge to a missing node is left out, and the others keep their index", () => {
+  const { wires } = layOut({ nodes: [node("a"), node("b")], edges: [edge("a", "typo"), edge("a", "b")] }, "across");
+  expect(wires.map(({ index }) => index)).toEqual([1]);
+});

@@ -1,0 +1,147 @@
+import dagre from "@dagrejs/dagre";
+import type { Edge, Node, Point, Workflow } from "../api/generated";
+
+export type Direction = "across" | "down";
+
+export interface Box extends Point {
+  width: number;
+  height: number;
+}
+
+export interface Wire {
+  /** Its place among the workflow's edges. */
+  index: number;
+  edge: Edge;
+  path: string;
+  label: Point;
+}
+
+export interface Layout {
+  boxes: Map<string, Box>;
+  wires: Wire[];
+  bounds: Box;
+}
+
+const loopGap = 28;
+const corner = 10;
+const labelHeight = 20;
+const maxLabelWidth = 160;
+
+export const isTerminal = (node: Node) => node.type === "start" || node.type === "end";
+
+const sizeOf = (node: Node) => (isTerminal(node) ? { width: 76, height: 30 } : { width: 176, height: 52 });
+
+function labelSize({ when, route, review, max_iterations }: Edge) {
+  const width = (when.length + route.length) * 6.7 + (review ? 18 : 0) + (max_iterations > 0 ? 40 : 0);
+  return width > 0 ? { width: Math.min(width + 16, maxLabelWidth), height: labelHeight } : { width: 0, height: 0 };
+}
+
+/**
+ * Places the nodes and routes the edges. Positions in the file are kept if every node has one.
+ * All of it is worked out as if the flow ran across, and turned on the way in and out if it runs down.
+ */
+export function layOut({ nodes, edges }: Pick<Workflow, "nodes" | "edges">, direction: Direction): Layout {
+  const placed = nodes.every((node) => node.position);
+  const down = direction === "down" && !placed;
+  const turn = ({ x, y }: Point) => (down ? { x: y, y: x } : { x, y });
+  const turnSize = ({ width, height }: Omit<Box, keyof Point>) =>
+    down ? { width: height, height: width } : { width, height };
+  const at = (x: number, y: number) => (down ? `${y} ${x}` : `${x} ${y}`);
+
+  const boxes = new Map(nodes.map((node) => [node.id, { x: 0, y: 0, ...node.position, ...turnSize(sizeOf(node)) }]));
+  const links = edges.flatMap((edge, index) => {
+    const [from, to] = [boxes.get(edge.from), boxes.get(edge.to)];
+    return from && to ? [{ index, edge, from, to, size: turnSize(labelSize(edge)), via: [] as Point[] }] : [];
+  });
+  const closes = ({ edge }: Link) => edge.max_iterations > 0 || edge.from === edge.to;
+  if (!placed)
+    arrange(
+      boxes,
+      links.filter((link) => !closes(link)),
+    );
+
+  const goesBack = (link: Link) => closes(link) || link.to.x + link.to.width <= link.from.x;
+  const taken: Box[] = [...boxes.values()];
+  const routes = [
+    ...links.filter((link) => !goesBack(link)).map((link) => routeForward(link, at, taken)),
+    // The shortest loop gets the nearest lane, so nested loops do not cross.
+    ...links
+      .filter(goesBack)
+      .sort((a, b) => a.from.x - a.to.x - (b.from.x - b.to.x))
+      .map((link) => routeBack(link, at, taken)),
+  ];
+
+  const turnBox = (box: Box) => ({ ...turn(box), ...turnSize(box) });
+  return {
+    boxes: new Map([...boxes].map(([id, box]) => [id, turnBox(box)])),
+    wires: routes.map((wire) => ({ ...wire, label: turn(wire.label) })),
+    bounds: turnBox(around(taken)),
+  };
+}
+
+interface Link {
+  index: number;
+  edge: Edge;
+  from: Box;
+  to: Box;
+  size: { width: number; height: number };
+  /** Points to pass through, clear of the nodes in between. The middle one is for the label. */
+  via: Point[];
+}
+
+type At = (x: number, y: number) => string;
+
+function arrange(boxes: Map<string, Box>, links: Link[]) {
+  const graph = new dagre.graphlib.Graph({ multigraph: true });
+  graph.setGraph({ rankdir: "LR", ranksep: 40, nodesep: 24, edgesep: 20 });
+  for (const [id, { width, height }] of boxes) graph.setNode(`n${id}`, { width, height });
+  const ends = ({ edge, index }: Link) => ({ v: `n${edge.from}`, w: `n${edge.to}`, name: `${index}` });
+  for (const link of links) graph.setEdge(ends(link), { ...link.size, labelpos: "c" });
+  dagre.layout(graph);
+  for (const [id, box] of boxes) {
+    const { x, y } = graph.node(`n${id}`);
+    Object.assign(box, { x: x - box.width / 2, y: y - box.height / 2 });
+  }
+  for (const link of links) link.via = graph.edge(ends(link)).points.slice(1, -1);
+}
+
+function routeForward({ index, edge, from, to, via, size }: Link, at: At, taken: Box[]): Wire {
+  const start = { x: from.x + from.width, y: from.y + from.height / 2 };
+  const end = { x: to.x, y: to.y + to.height / 2 };
+  const label = via[via.length >> 1] ?? { x: (start.x + end.x) / 2, y: (start.y + end.y) / 2 };
+  taken.push({ x: label.x - size.width / 2, y: label.y - size.height / 2, ...size });
+
+  let path = `M${at(start.x, start.y)}`;
+  let last = start;
+  for (const point of [...(via.length > 1 || size.width > 0 ? via : []), end]) {
+    const middle = (last.x + point.x) / 2;
+    path += `C${at(middle, last.y)} ${at(middle, point.y)} ${at(point.x, point.y)}`;
+    last = point;
+  }
+  return { index, edge, path, label };
+}
+
+/** Leads an edge back along a lane of its own, beyond everything between its ends. */
+function routeBack({ index, edge, from, to, size }: Link, at: At, taken: Box[]): Wire {
+  const out = from.x + from.width * 0.7;
+  const into = to.x + to.width * 0.3;
+  const between = around(taken.filter((box) => box.x <= out && box.x + box.width >= into));
+  const lane = between.y + between.height + Math.max(loopGap, size.height / 2 + 8);
+  taken.push({ x: into, y: lane - size.height / 2, width: out - into, height: size.height });
+  const path =
+    `M${at(out, from.y + from.height)}L${at(out, lane - corner)}Q${at(out, lane)} ${at(out - corner, lane)}` +
+    `L${at(into + corner, lane)}Q${at(into, lane)} ${at(into, lane - corner)}L${at(into, to.y + to.height)}`;
+  return { index, edge, path, label: { x: (out + into) / 2, y: lane } };
+}
+
+function around([first = { x: 0, y: 0, width: 0, height: 0 }, ...rest]: Box[]): Box {
+  return rest.reduce((a, b) => {
+    const [x, y] = [Math.min(a.x, b.x), Math.min(a.y, b.y)];
+    return {
+      x,
+      y,
+      width: Math.max(a.x + a.width, b.x + b.width) - x,
+      height: Math.max(a.y + a.height, b.y + b.height) - y,
+    };
+  }, first);
+}

@@ -1,0 +1,131 @@
+import { useVirtualizer } from "@tanstack/react-virtual";
+import clsx from "clsx";
+import { ArrowDown, Check, ChevronRight, Ellipsis, MessageSquare, X } from "lucide-react";
+import { useCallback, useEffect, useLayoutEffect, useMemo, useRef, useState } from "react";
+import { useTranslation } from "react-i18next";
+import { Button } from "../ui/Button";
+import { Empty, ErrorNote, Note } from "../ui/Note";
+import { PlainText } from "../ui/PlainText";
+import { type Block, gist, toBlocks } from "./blocks";
+import { useTranscript } from "./useTranscript";
+
+const nearPx = 40;
+
+interface Props {
+  execution: string;
+  attempt: number;
+  live: boolean;
+  /** The text is a command's output rather than prose. */
+  plain: boolean;
+}
+
+export function Transcript({ execution, attempt, live, plain }: Props) {
+  const { t } = useTranslation();
+  const scroller = useRef<HTMLDivElement>(null);
+  const [following, setFollowing] = useState(true);
+  const { pages, error, loadEarlier } = useTranscript(execution, attempt, live, () => following);
+  const blocks = useMemo(() => toBlocks(pages), [pages]);
+  // Kept here, since a row is unmounted when it scrolls away.
+  const [opened, setOpened] = useState<Record<string, boolean>>({});
+
+  const virtualizer = useVirtualizer({
+    count: blocks.length,
+    getScrollElement: () => scroller.current,
+    getItemKey: useCallback((index: number) => blocks[index]?.key ?? index, [blocks]),
+    estimateSize: () => 36,
+    overscan: 8,
+    paddingStart: 8,
+    paddingEnd: 12,
+    anchorTo: "end",
+    scrollEndThreshold: nearPx,
+  });
+  const rows = virtualizer.getVirtualItems();
+
+  useLayoutEffect(() => {
+    if (following && blocks.length > 0) virtualizer.scrollToEnd();
+  }, [following, blocks, virtualizer]);
+
+  const atStart = (virtualizer.scrollOffset ?? 0) < nearPx;
+  const fits = virtualizer.getTotalSize() <= (virtualizer.scrollRect?.height ?? 0);
+  useEffect(() => {
+    if (atStart && (!following || fits)) loadEarlier?.();
+  }, [atStart, following, fits, loadEarlier]);
+
+  function onScroll() {
+    if (virtualizer.isAtEnd()) setFollowing(true);
+    else if (virtualizer.scrollDirection === "backward") setFollowing(false);
+  }
+
+  return (
+    <>
+      <ErrorNote error={error} />
+      <div
+        ref={scroller}
+        className={clsx("scroll transcript", !plain && "prose")}
+        data-testid="transcript"
+        onScroll={onScroll}
+      >
+        {pages.length > 0 && blocks.length === 0 && (
+          <Empty icon={MessageSquare} title={t("common.nothing")}>
+            {t(live ? "attempt.awaiting" : "attempt.seeOutput")}
+          </Empty>
+        )}
+        <div style={{ height: blocks.length && virtualizer.getTotalSize() }}>
+          {rows.map(({ index, key, start }) => (
+            <div key={key} ref={virtualizer.measureElement} data-index={index} style={{ top: start }}>
+              <BlockView
+                block={blocks[index] as Block}
+                open={opened[key as string] ?? false}
+                onToggle={(open) => {
+                  setOpened({ ...opened, [key as string]: open });
+                  setFollowing(false);
+                }}
+              />
+            </div>
+          ))}
+        </div>
+      </div>
+      {!following && !fits && (
+        <Button className="to-end" icon={ArrowDown} onClick={() => setFollowing(true)}>
+          {t("attempt.toEnd")}
+        </Button>
+      )}
+    </>
+  );
+}
+
+function BlockView({ block, open, onToggle }: { block: Block; open: boolean; onToggle: (open: boolean) => void }) {
+  const { t } = useTranslation();
+  switch (block.kind) {
+    case "text":
+      return <PlainText text={block.text} />;
+    case "reasoning":
+      return (
+        <div className="reasoning">
+          <span className="hint">{t("attempt.reasoning")}</span>
+          <PlainText text={block.text} />
+        </div>
+      );
+    case "notice":
+      return <Note failed={block.failed}>{block.text}</Note>;
+  }
+  // A result stands alone when its call is on a page that is not loaded.
+  const [args, result] = block.kind === "tool_result" ? ["", block] : [block.text, block.result];
+  const Outcome = !result ? Ellipsis : result.failed ? X : Check;
+  return (
+    <div className="tool" data-testid="tool-call">
+      <button type="button" className="item" aria-expanded={open} onClick={() => onToggle(!open)}>
+        <ChevronRight />
+        <strong className="clip">{block.tool}</strong>
+        <span className="hint mono clip grow">{gist(args)}</span>
+        <Outcome
+          className={clsx(result?.failed && "status failed")}
+          role="img"
+          aria-label={t(!result ? "attempt.noResult" : result.failed ? "status.failed" : "status.completed")}
+        />
+      </button>
+      {open && args && <PlainText text={args} />}
+      {open && result && <PlainText text={result.text} />}
+    </div>
+  );
+}

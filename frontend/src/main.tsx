@@ -1,0 +1,22 @@
+import "@fontsource-variable/inter";
+import "./ui/theme.css";
+import "./ui/ui.css";
+import "./i18n";
+import { QueryClientProvider } from "@tanstack/react-query";
+import { StrictMode } from "react";
+import { createRoot } from "react-dom/client";
+import { transport } from "./api/client";
+import { queryClient, refreshLive } from "./api/queries";
+import { App } from "./shell/App";
+import { applyTheme } from "./shell/theme";
+
+applyTheme();
+transport.listen(refreshLive);
+
+createRoot(document.getElementById("root") as HTMLElement).render(
+  <StrictMode>
+    <QueryClientProvider client={queryClient}>
+      <App />
+    </QueryClientProvider>
+  </StrictMode>,
+);

@@ -1,0 +1,94 @@
+import "./reviews.css";
+import { ArrowUpRight } from "lucide-react";
+import { useTranslation } from "react-i18next";
+import type { Review, ReviewDetail } from "../api/generated";
+import { useApi } from "../api/queries";
+import { ArtifactView, artifactKey } from "../artifacts/ArtifactView";
+import { links } from "../shell/route";
+import { Markdown } from "../ui/Markdown";
+import { ErrorNote } from "../ui/Note";
+import { PlainText } from "../ui/PlainText";
+import { Ago } from "../ui/Time";
+import { DecisionForm } from "./DecisionForm";
+
+export function useKindName() {
+  const { t } = useTranslation();
+  return (review: Review) => t(`reviews.kind.${review.kind as "output"}`);
+}
+
+/** How a review that is no longer open ended. */
+export function useOutcomeName() {
+  const { t } = useTranslation();
+  return ({ status, action }: Review) =>
+    t(`reviews.outcome.${((status === "decided" && action) || status) as "accept"}`);
+}
+
+interface Props {
+  id: string;
+  /** Shown away from its execution, so it links there. */
+  linked?: boolean;
+  onDecided: () => unknown;
+}
+
+export function ReviewPanel({ id, linked, onDecided }: Props) {
+  const { t } = useTranslation();
+  const kind = useKindName();
+  const outcome = useOutcomeName();
+  const { data: review, error } = useApi("Review", [id]);
+  if (!review) {
+    return (
+      <div className="column">
+        <ErrorNote error={error} />
+      </div>
+    );
+  }
+  const open = review.status === "open";
+  return (
+    <section className="column" aria-label={kind(review)} data-testid="review" data-kind={review.kind}>
+      <header className="panel-header">
+        <h2 className="clip">{review.node}</h2>
+        <span className={open ? "badge status waiting" : "badge"}>{kind(review)}</span>
+        <span className="hint clip grow">
+          {open && review.deadline && (
+            <>
+              {t("reviews.deadline")} <Ago time={review.deadline} />
+            </>
+          )}
+        </span>
+        {linked && (
+          <a className="button quiet" href={links.execution(review.execution)} data-testid="open-execution">
+            {t("reviews.openExecution")}
+            <ArrowUpRight />
+          </a>
+        )}
+      </header>
+      <div className="scroll padded stack review-body">
+        <Message review={review} />
+        {review.contents.map((artifact) => (
+          <div key={artifactKey(artifact)} className="card">
+            <ArtifactView execution={review.execution} artifact={artifact} />
+          </div>
+        ))}
+      </div>
+      {open ? (
+        <DecisionForm review={review} onDecided={onDecided} />
+      ) : (
+        <footer className="footer row" data-testid="outcome">
+          <span className="badge">{outcome(review)}</span>
+          <span className="grow wrap">{review.reason}</span>
+          <span className="hint fixed">{review.closed_at && <Ago time={review.closed_at} />}</span>
+        </footer>
+      )}
+    </section>
+  );
+}
+
+function Message({ review: { kind, message } }: { review: ReviewDetail }) {
+  if (kind === "task" || kind === "question") return <Markdown text={message} />;
+  // A command or an error has to be read exactly as it is.
+  return (
+    <div className={kind === "permission" ? "card padded" : "prose"}>
+      <PlainText text={message} />
+    </div>
+  );
+}

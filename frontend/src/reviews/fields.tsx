@@ -1,0 +1,166 @@
+import { useTranslation } from "react-i18next";
+import type { ReviewDetail } from "../api/generated";
+import { useApi } from "../api/queries";
+import { isTextual } from "../artifacts/ArtifactView";
+import { ModelInput } from "../settings/ModelInput";
+import { Choice, Field, Input, Select, TextArea } from "../ui/Form";
+import { PathInput } from "../ui/PathInput";
+import { type Answers, editable, edited } from "./decision";
+
+interface Props {
+  review: ReviewDetail;
+  answers: Answers;
+  onChange: (change: Partial<Answers>) => void;
+}
+
+function Reason({ label, answers, onChange, required }: Omit<Props, "review"> & { label: string; required?: boolean }) {
+  return (
+    <Field label={label}>
+      <TextArea
+        rows={2}
+        required={required}
+        autoFocus={required}
+        data-testid="reason"
+        value={answers.reason}
+        onValue={(reason) => onChange({ reason })}
+      />
+    </Field>
+  );
+}
+
+export function AcceptFields({ review, answers, onChange }: Props) {
+  const { t } = useTranslation();
+  const { kind, choices, multiple } = review;
+  const others = (id: string) => (multiple ? answers.picked.filter((picked) => picked !== id) : []);
+  return (
+    <>
+      {choices.length > 0 && (
+        <fieldset>
+          <legend>{t(kind === "question" ? "reviews.options" : "reviews.wayOn")}</legend>
+          {choices.map(({ id, label }) => (
+            <Choice
+              key={id}
+              type={multiple ? "checkbox" : "radio"}
+              name={review.id}
+              label={label}
+              checked={answers.picked.includes(id)}
+              onChecked={(on) => onChange({ picked: on ? [...others(id), id] : others(id) })}
+            />
+          ))}
+        </fieldset>
+      )}
+      {kind === "question" && (
+        <Reason
+          label={t(choices.length > 0 ? "reviews.ownWords" : "reviews.yourAnswer")}
+          answers={answers}
+          onChange={onChange}
+        />
+      )}
+      {kind === "task" && <Reason label={t("reviews.taskOutput")} answers={answers} onChange={onChange} />}
+    </>
+  );
+}
+
+export function RejectFields({ review, answers, onChange }: Props) {
+  const { t } = useTranslation();
+  return (
+    <>
+      <Reason label={t("reviews.reason")} required answers={answers} onChange={onChange} />
+      {review.producers.length > 1 && (
+        <Field label={t("reviews.sendTo")}>
+          <Select
+            options={[["", t("reviews.nearest")], ...review.producers]}
+            value={answers.to ?? ""}
+            onValue={(to) => onChange({ to })}
+          />
+        </Field>
+      )}
+    </>
+  );
+}
+
+export function RetryFields({ review, answers, onChange }: Props) {
+  const { t } = useTranslation();
+  const agent = useApi("Timeline", [review.execution]).data?.agent ?? "";
+  // Only a review of one agent's work lets a person supply its output.
+  const oneAgent = review.actions.includes("edit");
+  return (
+    <>
+      {oneAgent && <Reason label={t("reviews.advice")} answers={answers} onChange={onChange} />}
+      <div className="columns">
+        {oneAgent && (
+          <Field label={t("common.model")}>
+            <ModelInput
+              agent={agent}
+              placeholder={t("reviews.unchanged")}
+              value={answers.model ?? ""}
+              onValue={(model) => onChange({ model })}
+            />
+          </Field>
+        )}
+        {(oneAgent || review.kind === "budget") && (
+          <Field label={t("reviews.budget")}>
+            <Input
+              type="number"
+              min={1}
+              placeholder={t(review.kind === "budget" ? "reviews.raised" : "reviews.unchanged")}
+              value={answers.budget ?? ""}
+              onValue={(budget) => onChange({ budget })}
+            />
+          </Field>
+        )}
+      </div>
+      {review.kind === "guard" && (
+        <Choice label={t("reviews.mute")} checked={answers.mute ?? false} onChecked={(mute) => onChange({ mute })} />
+      )}
+    </>
+  );
+}
+
+export function EditFields({ review, answers, onChange }: Props) {
+  const { t } = useTranslation();
+  const artifacts = editable(review);
+  const artifact = edited(review, answers);
+  const folder = artifact?.kind === "code" || artifact?.kind === "directory";
+
+  function pick(name: string) {
+    const byFile = artifacts.some((other) => other.name === name && !isTextual(other));
+    onChange({ artifact: name, text: undefined, file: byFile ? "" : undefined });
+  }
+
+  return (
+    <>
+      {artifacts.some(({ name }) => name !== "output") && (
+        <Field label={t("reviews.artifact")}>
+          <Select
+            options={[...new Set(["output", ...artifacts.map(({ name }) => name)])]}
+            value={answers.artifact ?? "output"}
+            onValue={pick}
+          />
+        </Field>
+      )}
+      {answers.file === undefined ? (
+        <Field label={t("reviews.newVersion")}>
+          <TextArea
+            className="mono"
+            rows={9}
+            autoFocus
+            data-testid="edited"
+            value={answers.text ?? artifact?.text ?? ""}
+            onValue={(text) => onChange({ text })}
+          />
+        </Field>
+      ) : (
+        <Field label={t("reviews.replacement")}>
+          <PathInput
+            kind={folder ? "folder" : "file"}
+            dialogTitle={t("reviews.replacement")}
+            required
+            value={answers.file}
+            onValue={(file) => onChange({ file })}
+          />
+        </Field>
+      )}
+    </>
+  );
+}

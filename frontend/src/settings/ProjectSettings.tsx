@@ -1,0 +1,59 @@
+import { FolderOpen, ShieldCheck } from "lucide-react";
+import { useTranslation } from "react-i18next";
+import { api } from "../api/client";
+import { useAction, useApi } from "../api/queries";
+import { ChooseFolder } from "../project/ProjectSwitcher";
+import { useProject } from "../project/project";
+import { Button } from "../ui/Button";
+import { Empty, ErrorNote, Loaded } from "../ui/Note";
+import { Section } from "../ui/Page";
+import { UsageTables } from "../usage/UsageTables";
+
+export function ProjectSettings() {
+  const { t } = useTranslation();
+  const project = useProject();
+  if (!project) {
+    return (
+      <Empty icon={FolderOpen} title={t("project.none")}>
+        <ChooseFolder />
+      </Empty>
+    );
+  }
+  return (
+    <>
+      <Permissions dir={project.dir} />
+      <Section title={t("usage.ofProject", { name: project.name })}>
+        <div className="card padded">
+          <UsageTables of={{ dir: project.dir }} />
+        </div>
+      </Section>
+    </>
+  );
+}
+
+function Permissions({ dir }: { dir: string }) {
+  const { t } = useTranslation();
+  const forget = useAction((permission: string) => api.ForgetPermission(dir, permission));
+  return (
+    <Section title={t("permissions.title")} hint={dir}>
+      <ErrorNote error={forget.error} />
+      <Loaded query={useApi("Permissions", [dir])}>
+        {(permissions) => (
+          <div className="card rows">
+            {permissions.length === 0 && (
+              <Empty icon={ShieldCheck} title={t("permissions.none")}>
+                {t("permissions.noneHint")}
+              </Empty>
+            )}
+            {permissions.map((permission) => (
+              <div key={permission} className="row" data-testid="permission">
+                <code className="grow wrap">{permission}</code>
+                <Button onClick={() => forget.mutate(permission)}>{t("permissions.forget")}</Button>
+              </div>
+            ))}
+          </div>
+        )}
+      </Loaded>
+    </Section>
+  );
+}

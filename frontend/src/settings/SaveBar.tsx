@@ -1,0 +1,27 @@
+import { Check } from "lucide-react";
+import { useTranslation } from "react-i18next";
+import { Button } from "../ui/Button";
+import { ErrorNote } from "../ui/Note";
+import type { useSaveSettings } from "./save";
+
+export function SaveBar({ save, changed }: { save: ReturnType<typeof useSaveSettings>; changed: boolean }) {
+  const { t } = useTranslation();
+  return (
+    <>
+      <ErrorNote error={save.error} />
+      <div className="row">
+        <Button type="submit" variant="primary" disabled={!changed} busy={save.isPending}>
+          {t("common.save")}
+        </Button>
+        <span className="row muted" role="status">
+          {save.isSuccess && !changed && (
+            <>
+              <Check />
+              {t("common.saved")}
+            </>
+          )}
+        </span>
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,82 @@
+import "./shell.css";
+import { Compass, KeyRound, Unplug } from "lucide-react";
+import { lazy, Suspense, useEffect } from "react";
+import { useTranslation } from "react-i18next";
+import { api, inWindow } from "../api/client";
+import { connection } from "../api/transport";
+import { Empty } from "../ui/Note";
+import { useStore } from "../ui/store";
+import { Workbench } from "../workbench/Workbench";
+import { links, type Route, useRoute } from "./route";
+import { Sidebar } from "./Sidebar";
+
+// The canvas and Markdown are most of the code, and the first screen needs neither.
+const WorkflowPage = lazy(() => import("../workflow/WorkflowPage"));
+const ExecutionPage = lazy(() => import("../execution/ExecutionPage"));
+const ReviewsPage = lazy(() => import("../reviews/ReviewsPage"));
+const SettingsPage = lazy(() => import("../settings/SettingsPage"));
+
+/** The window has no way back from another site, so its links go to the system's browser. */
+function openOutside(event: MouseEvent) {
+  const link = (event.target as Element).closest<HTMLAnchorElement>("a[target=_blank]");
+  if (!link) return;
+  event.preventDefault();
+  api.OpenURL(link.href).catch(console.error);
+}
+
+export function App() {
+  const { t } = useTranslation();
+  const route = useRoute();
+  const state = useStore(connection);
+  useEffect(() => {
+    if (!inWindow) return;
+    document.addEventListener("click", openOutside);
+    return () => document.removeEventListener("click", openOutside);
+  }, []);
+
+  if (state === "unauthorized") {
+    return (
+      <Empty icon={KeyRound} title={t("connection.unauthorized")}>
+        {t("connection.unauthorizedHint")}
+      </Empty>
+    );
+  }
+  return (
+    <div className="app">
+      <Sidebar route={route} />
+      <main>
+        <Suspense>
+          <CurrentPage route={route} />
+        </Suspense>
+      </main>
+      {state === "lost" && (
+        <div className="reconnecting" role="status">
+          <Unplug />
+          {t("connection.lost")}
+        </div>
+      )}
+    </div>
+  );
+}
+
+function CurrentPage({ route }: { route: Route }) {
+  const { t } = useTranslation();
+  switch (route.page) {
+    case "workbench":
+      return <Workbench />;
+    case "workflows":
+      return <WorkflowPage key={route.id} workflowRef={route.id} />;
+    case "executions":
+      return <ExecutionPage key={route.id} id={route.id} />;
+    case "reviews":
+      return <ReviewsPage id={route.id} />;
+    case "settings":
+      return <SettingsPage />;
+    case "unknown":
+      return (
+        <Empty icon={Compass} title={t("nav.unknown")}>
+          <a href={links.workbench}>{t("nav.back")}</a>
+        </Empty>
+      );
+  }
+}

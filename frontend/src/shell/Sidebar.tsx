@@ -1,0 +1,54 @@
+import { Inbox, LayoutGrid, Settings } from "lucide-react";
+import { useTranslation } from "react-i18next";
+import { useApi } from "../api/queries";
+import { ProjectSwitcher } from "../project/ProjectSwitcher";
+import { StatusIcon } from "../ui/Status";
+import logo from "./logo.svg";
+import { links, type Route } from "./route";
+
+export function Sidebar({ route }: { route: Route }) {
+  const { t } = useTranslation();
+  const waiting = useApi("Reviews", []).data?.length ?? 0;
+  const latest = useApi("Executions", [{ limit: 8 }]).data ?? [];
+  const here = (page: Route["page"]) => (route.page === page ? "page" : undefined);
+  return (
+    <nav className="sidebar" aria-label="Baton">
+      <div className="brand">
+        <img src={logo} alt="" />
+        Baton
+      </div>
+      <ProjectSwitcher />
+      <a className="item" href={links.workbench} aria-current={here("workbench")} data-testid="nav-workbench">
+        <LayoutGrid />
+        {t("nav.workbench")}
+      </a>
+      <a className="item" href={links.reviews} aria-current={here("reviews")} data-testid="nav-reviews">
+        <Inbox />
+        {t("nav.reviews")}
+        {waiting > 0 && (
+          <span className="badge status waiting push" data-testid="waiting-count">
+            {waiting}
+          </span>
+        )}
+      </a>
+      <div className="latest">
+        {latest.length > 0 && <h2 className="caption">{t("nav.latest")}</h2>}
+        {latest.map(({ id, status, title, workflow }) => (
+          <a
+            key={id}
+            className="item"
+            href={links.execution(id)}
+            aria-current={route.page === "executions" && route.id === id ? "page" : undefined}
+          >
+            <StatusIcon status={status} />
+            <span className="clip">{title || workflow}</span>
+          </a>
+        ))}
+      </div>
+      <a className="item" href={links.settings} aria-current={here("settings")} data-testid="nav-settings">
+        <Settings />
+        {t("nav.settings")}
+      </a>
+    </nav>
+  );
+}

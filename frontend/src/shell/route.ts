@@ -1,0 +1,39 @@
+import { useSyncExternalStore } from "react";
+
+export type Route =
+  { page: "workbench" | "settings" | "unknown" } | { page: "workflows" | "executions" | "reviews"; id: string };
+
+export const links = {
+  workbench: "#/",
+  reviews: "#/reviews",
+  settings: "#/settings",
+  workflow: (ref: string) => `#/workflows/${encodeURIComponent(ref)}`,
+  execution: (id: string) => `#/executions/${encodeURIComponent(id)}`,
+  review: (id: string) => `#/reviews/${encodeURIComponent(id)}`,
+};
+
+export function parseRoute(hash: string): Route {
+  const [page = "", ...rest] = hash.replace(/^#?\/?/, "").split("/");
+  if (page === "") return { page: "workbench" };
+  if (page === "settings") return { page };
+  try {
+    const id = decodeURIComponent(rest.join("/"));
+    if (page === "reviews" || (id && (page === "workflows" || page === "executions"))) return { page, id };
+  } catch {
+    // A broken escape names no page.
+  }
+  return { page: "unknown" };
+}
+
+export function navigate(link: string) {
+  location.hash = link;
+}
+
+function subscribe(listener: () => void) {
+  addEventListener("hashchange", listener);
+  return () => removeEventListener("hashchange", listener);
+}
+
+export function useRoute(): Route {
+  return parseRoute(useSyncExternalStore(subscribe, () => location.hash));
+}
