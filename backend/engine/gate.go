@@ -64,12 +64,12 @@ func (s *State) openTask(v *visit) {
 // amend returns a node's result with a person's edit as a new version. The original stays as it was.
 func (s *State) amend(n *node, d Decided) *workflow.Result {
 	n.markFresh()
-	return s.record(n.path, Amended(*n.visit.result, *d.Edit), ByPerson)
+	return s.record(n.path, amended(*n.visit.result, *d.Edit), ByPerson)
 }
 
-// Amended is a result with one artifact replaced. What the contract read from a new output replaces
+// amended is a result with one artifact replaced. What the contract read from a new output replaces
 // what it read from the old.
-func Amended(result, edit workflow.Result) workflow.Result {
+func amended(result, edit workflow.Result) workflow.Result {
 	replacement := edit.Artifacts[0]
 	replacement.Version = 0
 	result.Artifacts = slices.Clone(result.Artifacts)

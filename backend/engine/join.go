@@ -14,11 +14,12 @@ func (s *State) consider(n *node) {
 			return
 		}
 		s.trace(n)
-		if n.item != nil || n.insisted || n.def.Type == workflow.Start || n.reached() {
+		spare, ranBefore := s.legacy.Nodes[n.path]
+		if n.item != nil || n.insisted || spare.Insisted && !n.fresh || n.def.Type == workflow.Start || n.reached() {
 			s.begin(n)
 			return
 		}
-		if _, ranBefore := s.legacy.Nodes[n.path]; ranBefore {
+		if ranBefore {
 			n.markFresh()
 		}
 		s.settle(n, Skipped)

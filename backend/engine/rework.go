@@ -28,6 +28,7 @@ type Inheritance struct {
 	Accepted bool              `json:"accepted,omitempty"`
 	Route    string            `json:"route,omitempty"`
 	Nowhere  bool              `json:"nowhere,omitempty"`
+	Insisted bool              `json:"insisted,omitempty"` // it ran although no edge to it was taken
 	Edges    []EdgePast        `json:"edges,omitempty"`
 }
 
@@ -91,16 +92,24 @@ func (s *State) Remainder() (Started, string) {
 	return started, s.flow.End.ID
 }
 
-// Restore returns the first event of an execution in which a node's result has this edit, and
-// everything after that node runs again.
-func (s *State) Restore(path string, edit workflow.Result) (Started, error) {
+// Restore returns the first event of an execution in which a node's result has the change that
+// edit gives, and everything after that node runs again.
+func (s *State) Restore(path string, edit func(*workflow.Node, *workflow.Result) (*workflow.Result, error)) (Started, error) {
 	started := s.succession(path)
 	spare, ok := started.Legacy.Nodes[path]
 	if !ok || spare.Result == nil || spare.Type == workflow.Start {
 		return Started{}, fmt.Errorf("%s has no finished result to put a version back into; rework it instead", path)
 	}
-	result := Amended(*spare.Result, edit)
-	started.Legacy.Nodes[path] = Inheritance{Type: spare.Type, Item: spare.Item, Result: &result, Restored: true, Accepted: true, Files: spare.Files}
+	def, err := s.locate(s.flow, path)
+	if err != nil {
+		return Started{}, err
+	}
+	change, err := edit(def, spare.Result)
+	if err != nil {
+		return Started{}, err
+	}
+	result := amended(*spare.Result, *change)
+	started.Legacy.Nodes[path] = Inheritance{Type: spare.Type, Item: spare.Item, Result: &result, Restored: true, Accepted: true, Insisted: spare.Insisted, Files: spare.Files}
 	return started, nil
 }
 
@@ -130,6 +139,8 @@ func (v *visit) bequeath(target string) Inheritance {
 	}
 	if n.item != nil {
 		spare.Item = n.item.value.Text
+	} else {
+		spare.Insisted = !n.reached()
 	}
 	if v.work != nil {
 		spare.Files = slices.Compact(slices.Sorted(slices.Values(v.work.written)))

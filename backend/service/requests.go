@@ -2,14 +2,6 @@ package service
 
 import "baton/backend/workflow"
 
-// InputError is a request that was refused, with nothing changed.
-type InputError struct {
-	Message  string             // the cause, then the remedy
-	Problems []workflow.Problem // set when the cause is an invalid workflow
-}
-
-func (e *InputError) Error() string { return e.Message }
-
 // RunRequest starts an execution.
 type RunRequest struct {
 	Workflow string              `json:"workflow"`           // a path, a saved workflow's id or name, or template:ID

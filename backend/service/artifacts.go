@@ -1,0 +1,138 @@
+package service
+
+import (
+	"cmp"
+	"context"
+	"database/sql"
+	"errors"
+	"math"
+	"slices"
+	"time"
+
+	"baton/backend/artifact"
+	"baton/backend/store"
+	"baton/backend/store/db"
+	"baton/backend/workflow"
+)
+
+// Artifacts lists every version of an execution's artifacts, oldest first and without their texts.
+// A rework's include those of the executions before it.
+func (s *Service) Artifacts(ctx context.Context, id string) ([]Artifact, error) {
+	execution, err := findExecution(ctx, s.store.Queries(), id)
+	if err != nil {
+		return nil, err
+	}
+	rows, err := s.store.Queries().Artifacts(ctx, db.ArtifactsParams(store.SpanOf(execution.Seq)))
+	views := make([]Artifact, len(rows))
+	for i := 0; i < len(rows) && err == nil; i++ {
+		views[i], err = artifactView(rows[i])
+	}
+	return views, err
+}
+
+func artifactView(row db.ArtifactsRow) (view Artifact, err error) {
+	view = Artifact{
+		ArtifactRef: ArtifactRef{row.Node, row.Name, int(row.Version)}, Kind: workflow.Kind(row.Kind),
+		Author: row.Author, Size: row.Size, Files: []workflow.File{}, CreatedAt: time.UnixMicro(row.CreatedAt),
+	}
+	if !view.Kind.Textual() {
+		err = store.Decode(row.Files, &view.Files)
+	}
+	return view, err
+}
+
+// findArtifact reads one version, both to show and to work with. No name means the output, and no
+// version the latest.
+func (s *Service) findArtifact(ctx context.Context, q *db.Queries, execution db.Execution, ref ArtifactRef) (Artifact, workflow.Artifact, error) {
+	span, name := store.SpanOf(execution.Seq), cmp.Or(ref.Name, workflow.OutputName)
+	row, err := q.ArtifactUpTo(ctx, db.ArtifactUpToParams{
+		Low: span.Low, High: span.High, Node: ref.Node, Name: name, Version: cmp.Or(int64(ref.Version), math.MaxInt64),
+	})
+	switch {
+	case ref.Version != 0 && (errors.Is(err, sql.ErrNoRows) || err == nil && row.Version != int64(ref.Version)):
+		err = refuse("%s has no version %d of %s. `baton artifacts list %s` shows what there is.", ref.Node, ref.Version, name, execution.ID)
+	case errors.Is(err, sql.ErrNoRows):
+		err = refuse("%s has no artifact named %s. `baton artifacts list %s` shows what there is.", ref.Node, name, execution.ID)
+	}
+	if err != nil {
+		return Artifact{}, workflow.Artifact{}, err
+	}
+	view, malformed := artifactView(db.ArtifactsRow{
+		Node: row.Node, Name: row.Name, Version: row.Version, Kind: row.Kind, Author: row.Author, Size: row.Size, CreatedAt: row.CreatedAt, Files: row.Files,
+	})
+	content, err := s.store.Content(row.Name, row.Kind, row.Text, row.Files)
+	view.Text, content.Version = content.Text, view.Version
+	return view, content, errors.Join(malformed, err)
+}
+
+func (s *Service) artifact(ctx context.Context, id string, ref ArtifactRef) (Artifact, workflow.Artifact, error) {
+	execution, err := findExecution(ctx, s.store.Queries(), id)
+	if err != nil {
+		return Artifact{}, workflow.Artifact{}, err
+	}
+	return s.findArtifact(ctx, s.store.Queries(), execution, ref)
+}
+
+// Artifact returns one version with its text.
+func (s *Service) Artifact(ctx context.Context, id string, ref ArtifactRef) (Artifact, error) {
+	view, _, err := s.artifact(ctx, id, ref)
+	return view, err
+}
+
+// Diff compares a version with the one numbered from or, if that is 0, with the one before.
+func (s *Service) Diff(ctx context.Context, id string, ref ArtifactRef, from int) (artifact.Diff, error) {
+	_, after, err := s.artifact(ctx, id, ref)
+	if err != nil {
+		return artifact.Diff{}, err
+	}
+	before := workflow.Artifact{Name: after.Name, Kind: after.Kind}
+	if ref.Version = cmp.Or(from, after.Version-1); ref.Version != 0 {
+		if _, before, err = s.artifact(ctx, id, ref); err != nil {
+			return artifact.Diff{}, err
+		}
+	}
+	return s.store.Contents.Diff(before, after)
+}
+
+// Export writes a version to a new file or folder.
+func (s *Service) Export(ctx context.Context, id string, ref ArtifactRef, path string) error {
+	_, content, err := s.artifact(ctx, id, ref)
+	if err != nil {
+		return err
+	}
+	return refusal(s.store.Contents.Export(content, path))
+}
+
+// Restore makes an earlier version the newest: as an edit at the node's open review or, once the
+// execution has ended, in a rework that runs everything after the node. It returns the id of the
+// execution that has it.
+func (s *Service) Restore(ctx context.Context, id string, ref ArtifactRef) (string, error) {
+	view, content, err := s.artifact(ctx, id, ref)
+	if err != nil {
+		return "", err
+	}
+	execution, err := s.Timeline(ctx, id)
+	if err != nil {
+		return "", err
+	}
+	if execution.EndedAt == nil {
+		at := slices.IndexFunc(execution.Waiting, func(r Review) bool { return r.Node == ref.Node && slices.Contains(r.Actions, workflow.Edit) })
+		if at < 0 {
+			return "", refuse("A version can be restored at a review of %s that allows an edit, or once the execution has ended.", ref.Node)
+		}
+		return s.Decide(ctx, Decision{Review: execution.Waiting[at].ID, Action: workflow.Edit, Artifact: view.Name, Version: view.Version})
+	}
+
+	parent, err := s.replayEnded(ctx, id)
+	if err != nil {
+		return "", err
+	}
+	plan := planAfter(parent, ref.Node)
+	plan.Started, err = parent.State.Restore(ref.Node, func(node *workflow.Node, result *workflow.Result) (*workflow.Result, error) {
+		return vetEdit(node, result, content, plan.Dir)
+	})
+	if err != nil {
+		return "", refusal(err)
+	}
+	return s.start(ctx, plan)
+}

@@ -1,0 +1,82 @@
+package service
+
+import (
+	"cmp"
+	"context"
+	"os/exec"
+	"runtime"
+	"slices"
+	"strings"
+
+	"baton/backend/agent"
+	"baton/backend/process"
+	"baton/backend/store"
+	"baton/backend/workflow"
+	"baton/backend/workspace"
+)
+
+// preflight refuses a real execution that is bound to fail part of the way, before anything is
+// spent on it. It also settles which agent the execution keeps.
+func (s *Service) preflight(ctx context.Context, plan *store.Plan) (err error) {
+	if _, err := workspace.Resolve(plan.Dir); err != nil {
+		return refusal(err)
+	}
+	if plan.Agent == "" {
+		plan.Agent, err = s.roster.Default()
+	} else {
+		_, err = s.roster.Get(plan.Agent)
+	}
+	vetted := map[[2]string]bool{}
+	plan.Flow.Walk(func(n *workflow.Node) {
+		hire := [2]string{cmp.Or(n.Agent, plan.Agent), n.Model}
+		switch {
+		case err != nil || n.Disabled:
+		case n.Isolate || len(n.Access.Globs) > 0:
+			err = refuse("%s uses `isolate` or a list of paths as its `access`, which this version of Baton cannot enforce. Use `access: read` or `access: write`.", n.ID)
+		case n.Type == workflow.Check:
+			err = s.vetCommand(ctx, n)
+		case n.Type == workflow.Agent && !vetted[hire]:
+			vetted[hire] = true
+			err = s.vetAgent(ctx, hire[0], n)
+		}
+	})
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
+	return refusal(err)
+}
+
+func (s *Service) vetAgent(ctx context.Context, name string, n *workflow.Node) error {
+	worker, err := s.roster.Get(name)
+	if err != nil || n.Model == "" {
+		return err
+	}
+	models, err := worker.Models(ctx)
+	if err != nil {
+		return err
+	}
+	ids := listOf(models, func(model agent.Model) string { return model.ID })
+	if len(ids) == 0 || slices.ContainsFunc(ids, func(id string) bool { return id == n.Model || strings.HasSuffix(id, "/"+n.Model) }) {
+		return nil
+	}
+	return refuse("%s names the model %q, which the agent %s does not offer.%s It offers: %s.", n.ID, n.Model, name, didYouMean(n.Model, ids), strings.Join(ids, ", "))
+}
+
+// vetCommand looks for the program that a check opens with. Whatever comes later in a command may
+// depend on what came before it, and a path may be one that an agent is about to write.
+func (s *Service) vetCommand(ctx context.Context, n *workflow.Node) error {
+	words := strings.Fields(n.Run)
+	if runtime.GOOS == "windows" || len(words) == 0 || strings.Contains(n.Run, "||") || strings.Contains(n.Run, "()") ||
+		strings.ContainsAny(words[0], "/=$`'\"\\(){}<>|&;#!*?~") {
+		return nil
+	}
+	_, missing := process.LookPath(s.env(), words[0])
+	if missing == nil {
+		return nil
+	}
+	builtin := exec.CommandContext(ctx, process.Shell("").Path, "-c", `command -v "$0"`, words[0]) //nolint:gosec // the word is an argument
+	if builtin.Env = s.env(); builtin.Run() == nil {
+		return nil
+	}
+	return refuse("The check %s cannot run: %v. Install it, or add its folder to PATH.", n.ID, missing)
+}

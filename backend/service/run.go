@@ -1,0 +1,88 @@
+package service
+
+import (
+	"cmp"
+	"context"
+	"path/filepath"
+	"strings"
+
+	"baton/backend/engine"
+	"baton/backend/store"
+	"baton/backend/workflow"
+	"baton/backend/workspace"
+)
+
+const titleRunes = 120
+
+// Run starts an execution, which this process drives in the background, and returns its id.
+func (s *Service) Run(ctx context.Context, request RunRequest) (string, error) {
+	if err := vetText("request", request.Request); err != nil {
+		return "", err
+	}
+	o, err := s.openRunnable(ctx, request.Workflow, request.Revision)
+	if err != nil {
+		return "", err
+	}
+	plan := o.plan()
+	plan.Title, plan.Agent, plan.Rehearsal = titleOf(request.Request), request.Agent, request.Rehearse || s.options.Rehearse
+	// A rehearsal needs no folder, but one that was named and is missing is a mistake all the same.
+	if !plan.Rehearsal || request.Dir != "" {
+		if plan.Dir, err = workspace.Resolve(cmp.Or(request.Dir, o.workdir(), request.DefaultDir)); err != nil {
+			return "", refusal(err)
+		}
+	}
+
+	release, err := s.store.Contents.Hold()
+	if err != nil {
+		return "", err
+	}
+	defer release()
+	inputs, err := s.runInputs(o.flow.Inputs, request.Inputs, plan)
+	if err != nil {
+		return "", err
+	}
+	given := workflow.Artifact{Name: workflow.OutputName, Kind: workflow.KindText, Text: request.Request}
+	plan.Started = engine.Started{Given: append([]workflow.Artifact{given}, inputs...), Paused: request.Paused}
+	return s.start(ctx, plan)
+}
+
+func (o *opened) plan() store.Plan {
+	return store.Plan{ID: store.NewID(), Flow: o.flow, Revision: o.revision, Definition: o.definition}
+}
+
+// workdir is the workflow's own folder. A relative one starts from the workflow's file.
+func (o *opened) workdir() string {
+	dir, origin := o.flow.Workdir, o.definition.Source.Key
+	if dir == "" || filepath.IsAbs(dir) || strings.HasPrefix(dir, "~") || !filepath.IsAbs(origin) {
+		return dir
+	}
+	return filepath.Join(filepath.Dir(origin), dir)
+}
+
+func (s *Service) start(ctx context.Context, plan store.Plan) (string, error) {
+	if plan.Rehearsal {
+		plan.Dir, plan.Agent = s.runner.Scratch(plan.ID), "rehearsal"
+	} else if err := s.preflight(ctx, &plan); err != nil {
+		return "", err
+	}
+	if err := s.runner.Start(ctx, plan); err != nil {
+		return "", err
+	}
+	return plan.ID, nil
+}
+
+func titleOf(request string) string {
+	line, _, _ := strings.Cut(strings.TrimSpace(request), "\n")
+	count := 0
+	for at := range line {
+		if count++; count > titleRunes {
+			return line[:at] + "…"
+		}
+	}
+	return strings.TrimSpace(line)
+}
+
+// Wait returns once this process no longer drives an execution, and reports whether it did.
+func (s *Service) Wait(ctx context.Context, id string) (drove bool, err error) {
+	return s.runner.Wait(ctx, id)
+}

@@ -1,0 +1,115 @@
+package service
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"time"
+
+	"baton/backend/store"
+)
+
+const (
+	watchPoll = 50 * time.Millisecond
+
+	// A driver's death commits nothing, so it is looked for apart, and less often.
+	pollsPerRollCall = 10
+)
+
+// Watch reports that stored state has moved on, in this process or another, until ctx ends. Changes
+// that come while the receiver is busy are merged.
+func (s *Service) Watch(ctx context.Context) <-chan Change {
+	changes := make(chan Change)
+	ctx, cancel := context.WithCancel(ctx)
+	w := &watcher{Service: s}
+	_, _, _ = w.look(ctx) // what is there now is no change; after an error, the first poll reports it all
+	finish := func() {
+		cancel()
+		close(changes)
+		if w.pulse != nil {
+			_ = w.pulse.Close()
+		}
+	}
+	if !s.spawn(func(life context.Context) {
+		defer finish()
+		defer context.AfterFunc(life, cancel)()
+		every(ctx, watchPoll, func() {
+			if change, moved, err := w.look(ctx); moved && err == nil {
+				select {
+				case changes <- change:
+				case <-ctx.Done():
+				}
+			}
+		})
+	}) {
+		finish()
+	}
+	return changes
+}
+
+// watcher remembers what its receiver has been told.
+type watcher struct {
+	*Service
+	pulse     *store.Pulse
+	current   bool // it has read everything up to the pulse's last move
+	polls     int
+	open      map[string]bool
+	abandoned []string
+}
+
+func (w *watcher) look(ctx context.Context) (change Change, moved bool, err error) {
+	if w.pulse == nil {
+		if w.pulse, err = w.store.Pulse(ctx); err != nil {
+			return change, false, err
+		}
+	}
+	if moved, err = w.pulse.Moved(ctx); err != nil {
+		return change, false, err
+	}
+	w.current = w.current && !moved
+	if w.polls%pollsPerRollCall == 0 {
+		abandoned := w.rollCall(ctx)
+		w.current, w.abandoned = w.current && slices.Equal(abandoned, w.abandoned), abandoned
+	}
+	if w.polls++; w.current {
+		return change, false, nil
+	}
+
+	reviews, err := w.Reviews(ctx)
+	if err != nil {
+		return change, false, err
+	}
+	change.Opened = []Review{}
+	open := make(map[string]bool, len(reviews))
+	for _, review := range reviews {
+		if open[review.ID] = true; !w.open[review.ID] {
+			change.Opened = append(change.Opened, review)
+		}
+		delete(w.open, review.ID)
+	}
+	change.Closed = orEmpty(slices.Sorted(maps.Keys(w.open)))
+	w.open, w.current = open, true
+	return change, true, nil
+}
+
+// rollCall lists the executions that need a driver and have none.
+func (w *watcher) rollCall(ctx context.Context) []string {
+	busy, _ := w.store.Queries().BusyExecutions(ctx) // at worst an error makes a change of nothing
+	return slices.DeleteFunc(busy, func(id string) bool {
+		undriven, _ := w.runner.IfUndriven(id, func() error { return nil })
+		return !undriven
+	})
+}
+
+func every(ctx context.Context, period time.Duration, do func()) {
+	ticker := time.NewTicker(period)
+	defer ticker.Stop()
+	for {
+		select {
+		case <-ticker.C:
+			do()
+		case <-ctx.Done():
+			return
+		}
+	}
+}
