@@ -13,19 +13,19 @@ import (
 	"baton/backend/workflow"
 )
 
-func page(t testing.TB, name string) string {
+func page(tb testing.TB, name string) string {
 	text, err := os.ReadFile("../../docs/" + name)
-	require.NoError(t, err)
+	require.NoError(tb, err)
 	return string(text)
 }
 
-func documented(t testing.TB) (examples []string) {
+func documented(tb testing.TB) (examples []string) {
 	for _, name := range []string{"workflow-file.md", "templates.md"} {
-		for _, block := range regexp.MustCompile("(?s)```yaml\r?\n(.*?)```").FindAllStringSubmatch(page(t, name), -1) {
+		for _, block := range regexp.MustCompile("(?s)```yaml\r?\n(.*?)```").FindAllStringSubmatch(page(tb, name), -1) {
 			examples = append(examples, block[1])
 		}
 	}
-	require.NotEmpty(t, examples)
+	require.NotEmpty(tb, examples)
 	return examples
 }
 

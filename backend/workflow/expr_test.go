@@ -72,6 +72,23 @@ func TestExpr(t *testing.T) {
 	})
 }
 
+func FuzzExpr(f *testing.F) {
+	for _, seed := range []string{
+		`nil`, `let a = 1..3; all(a, # > 0) ? output?.a[1:] == nil : nodes["a"].passed`, `if passed { true } else { {a: 1}.a in [1] }`,
+		`defects | filter(.open) | map(.id) | join() matches "D"`, `reduce(keys(inputs), #acc + #, "") != request ?? 1 ** 2`,
+	} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		flow, problems := load(around("{type: subworkflow, workflow: sub}", "when: "+strconv.Quote(text)), map[string]string{"sub": around("{type: agent}", "")})
+		if len(problems) == 0 {
+			first, firstErr := flow.Edges[1].When.Holds(workflow.Scope{})
+			second, secondErr := flow.Edges[1].When.Holds(workflow.Scope{})
+			require.Equal(t, []bool{first, firstErr == nil}, []bool{second, secondErr == nil})
+		}
+	})
+}
+
 func TestSchema(t *testing.T) {
 	const text = `{"type":"object","required":["score"],"properties":{"tags":{"items":{"$ref":"#/$defs/tag"}}},"$defs":{"tag":{"type":"string"}}}`
 	n := valid(t, around("{type: agent, contract: {schema: "+text+"}}", ""), nil).Node("a")

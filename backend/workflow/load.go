@@ -143,7 +143,7 @@ func (r *reader) readWorkflow(root *yaml.Node) {
 	for f := range r.fields(field{value: root}, "a workflow", workflowKeys) {
 		switch f.key {
 		case "name":
-			w.Name = r.text(f)
+			w.Name = r.name(f)
 		case "description":
 			w.Description = r.text(f)
 		case "workdir":

@@ -50,7 +50,7 @@ func TestLoad(t *testing.T) {
 			In: flow.Edges[:1], Out: flow.Edges[1:],
 		}, *flow.Node("a"))
 		assert.Equal(t, workflow.Edge{From: flow.Node("a"), To: flow.End, Line: 8, Index: 1}, *flow.Edges[1])
-		assert.Equal(t, 30*time.Minute, valid(t, around("{type: check, run: true}", ""), nil).Node("a").Timeout)
+		assert.Equal(t, 30*time.Minute, valid(t, around("{type: Check, run: true}", ""), nil).Node("a").Timeout)
 	})
 
 	t.Run("reads every key of an agent", func(t *testing.T) {

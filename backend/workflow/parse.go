@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"regexp"
 	"strconv"
 	"strings"
@@ -74,15 +75,24 @@ func explainSyntax(err error, text []byte) Problem {
 		line, _ = strconv.Atoi(parts[1])
 		cause = parts[2]
 	}
-	bang := regexp.MustCompile(`^[^#]*\b(when|over|key|after|run): +!`)
+	suspects := []struct {
+		pattern  *regexp.Regexp
+		from, to int // the lines on which it could have caused this error
+		wording  wording
+	}{
+		{regexp.MustCompile(`^ *\t`), line, line + 1, tabIndent},
+		{regexp.MustCompile(`^[^#]*\b(when|over|key|after|run): +!`), line, math.MaxInt, unquotedBang},
+		{regexp.MustCompile(`^[\s-]*([\w-]+:)?\x{a0}`), line - 1, line + 1, noBreakSpace},
+		{regexp.MustCompile("^```"), 1, line, codeFence},
+		{regexp.MustCompile(`^\s*//`), line - 2, line + 1, slashComment},
+	}
 	number := 0
 	for source := range bytes.Lines(text) {
-		switch number++; {
-		case number < line:
-		case number <= line+1 && bytes.HasPrefix(bytes.TrimLeft(source, " "), []byte("\t")):
-			return tabIndent.at(number)
-		case bang.Match(source):
-			return unquotedBang.at(number)
+		number++
+		for _, suspect := range suspects {
+			if suspect.from <= number && number <= suspect.to && suspect.pattern.Match(source) {
+				return suspect.wording.at(number)
+			}
 		}
 	}
 	return badSyntax.at(min(line, number), cause)

@@ -31,6 +31,9 @@ var (
 	emptyFile      = wording{"empty", "The file is empty. A workflow starts with `baton: 1`, and has `nodes` and `edges`."}
 	badSyntax      = wording{"syntax", "The file is not valid YAML: %s. Check the indentation and brackets from this line on, and put quotes round text that holds `: ` or starts with a symbol."}
 	tabIndent      = wording{"syntax", "This line is indented with a tab, which YAML does not allow, as its width is ambiguous. Indent with spaces."}
+	noBreakSpace   = wording{"syntax", "This line has a no-break space, as text copied from a web page may, where YAML needs a plain one. Type the space again."}
+	codeFence      = wording{"syntax", "This line is a Markdown code fence. Remove it, and the one at the end."}
+	slashComment   = wording{"syntax", "Neither JSON nor YAML has `//` comments. Remove this one, or begin it with `#`."}
 	manyDocuments  = wording{"several_documents", "A second YAML document starts here, and a file holds one workflow. Remove the `---` or move the rest to its own file."}
 	unquotedBang   = wording{"unquoted_tag", "YAML takes an unquoted `!` at the start of a value for a tag, and drops it. Put the whole value in quotes, as in `when: \"!passed\"`."}
 	foreignFormat  = wording{"dsh_workflow", "This file was saved by dsh-workflow, whose format Baton does not read. Write it as a Baton workflow, starting from a template (`baton templates`)."}

@@ -64,10 +64,11 @@ func (r *reader) innerPath(f field) string {
 func (r *reader) readAccess(f field) Access {
 	const wanted = "write, read, or a list of the path globs that may be written"
 	if f.value.Kind != yaml.SequenceNode || len(f.value.Content) == 0 {
-		if f.value.Value != "read" && f.value.Value != "write" {
+		word := keyword(f.value)
+		if word != "read" && word != "write" {
 			r.refuse(f, wanted)
 		}
-		return Access{ReadOnly: f.value.Value == "read"}
+		return Access{ReadOnly: word == "read"}
 	}
 	var access Access
 	for _, item := range items(f) {

@@ -84,18 +84,19 @@ func (r *reader) readNode(n *Node, f field, depth int) {
 		allowed = eachTypes
 	}
 	r.borrowed = settings[at].origin
-	if kind := choice(r, settings[at].field, allowed...); string(kind) == settings[at].value.Value {
-		n.setType(kind)
-	} else {
+	kind := choice(r, settings[at].field, allowed...)
+	if string(kind) != keyword(settings[at].value) {
 		return
 	}
+	n.setType(kind)
 	for _, s := range settings {
 		r.borrowed = s.origin
-		if slices.Contains(commonKeys, s.key) {
+		switch {
+		case slices.Contains(commonKeys, s.key):
 			r.readCommonKey(n, s.field, depth)
-		} else if slices.Contains(ownKeys(n.Type), s.key) {
+		case slices.Contains(ownKeys(n.Type), s.key):
 			r.readOwnKey(n, s.field, depth)
-		} else {
+		default:
 			r.reportNodeKey(n, s.field)
 			complete = false // it may be a required key, misspelt
 		}
@@ -138,7 +139,7 @@ func (r *reader) reportNodeKey(n *Node, f field) {
 func (r *reader) readCommonKey(n *Node, f field, depth int) {
 	switch f.key {
 	case "name":
-		n.Name = cmp.Or(r.text(f), n.Name)
+		n.Name = cmp.Or(r.name(f), n.Name)
 	case "enabled":
 		// Start and End do nothing but pass things through as it is.
 		n.Disabled = !r.flag(f, true) && n.Type != Start && n.Type != End

@@ -110,8 +110,19 @@ func items(f field) []field {
 func (r *reader) text(f field) string {
 	if f.value.Kind != yaml.ScalarNode {
 		r.refuse(f, "text, in quotes if it starts with a bracket or holds `: `")
+	} else if strings.ContainsRune(f.value.Value, 0) {
+		r.refuse(f, "text without a NUL character")
 	}
 	return strings.TrimSpace(f.value.Value)
+}
+
+// name is text for lists, titles and terminals.
+func (r *reader) name(f field) string {
+	name := r.text(f)
+	if strings.ContainsFunc(name, unicode.IsControl) {
+		r.refuse(f, "one line of text, without control characters")
+	}
+	return name
 }
 
 // filled is text that cannot be empty.
@@ -134,7 +145,7 @@ func (r *reader) texts(f field, wanted string) []string {
 }
 
 func (r *reader) flag(f field, otherwise bool) bool {
-	value, ok := parseBool(f.value.Value)
+	value, ok := parseBool(keyword(f.value))
 	if !ok {
 		r.refuse(f, "true or false")
 		return otherwise
@@ -169,10 +180,12 @@ func (r *reader) duration(f field) time.Duration {
 	return duration
 }
 
+func keyword(value *yaml.Node) string { return strings.ToLower(strings.TrimSpace(value.Value)) }
+
 // choice gives the first of the allowed words if the value is none of them.
 func choice[T ~string](r *reader, f field, allowed ...T) T {
-	if slices.Contains(allowed, T(f.value.Value)) {
-		return T(f.value.Value)
+	if word := T(keyword(f.value)); slices.Contains(allowed, word) {
+		return word
 	}
 	words := make([]string, len(allowed))
 	for i, word := range allowed {
