@@ -1,0 +1,41 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"baton/app/desktop/gpu"
+	"baton/backend/service"
+)
+
+func (c *cli) doctorCommand() *cobra.Command {
+	return command("doctor", "Say what is installed, what is missing and how to fix it",
+		c.withService(func(ctx context.Context, _ []string) error {
+			diagnosis, err := c.svc.Doctor(ctx)
+			if err != nil {
+				return err
+			}
+			diagnosis.Findings = append(diagnosis.Findings, service.Finding{
+				Name:   "window",
+				Status: "ok",
+				Detail: gpu.Choose(os.DirFS("/")).Reason,
+				Remedy: "If the window is blank or does not open, `baton serve` offers the same pages in a browser.",
+			})
+			return c.print(diagnosis, func(w io.Writer) { writeDiagnosis(w, diagnosis) })
+		}))
+}
+
+func writeDiagnosis(w io.Writer, diagnosis service.Diagnosis) {
+	for _, finding := range diagnosis.Findings {
+		fmt.Fprintf(w, "%-8s %s: %s\n", finding.Status, finding.Name, finding.Detail)
+		if finding.Remedy != "" {
+			fmt.Fprintf(w, "%-8s %s\n", "", finding.Remedy)
+		}
+	}
+	dirs := diagnosis.Dirs
+	fmt.Fprintf(w, "\nData     %s\nConfig   %s\nState    %s\nCache    %s\n", dirs.Data, dirs.Config, dirs.State, dirs.Cache)
+}

@@ -1,0 +1,95 @@
+//go:build desktop
+
+// Package desktop is the window: it binds the API to the front end, and gives it the system's
+// dialogs and notifications. However the window ends, the service is closed first, so that no
+// agent outlives it.
+package desktop
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"log"
+	"os"
+	"sync"
+	"time"
+
+	"github.com/wailsapp/wails/v2"
+	"github.com/wailsapp/wails/v2/pkg/options"
+	"github.com/wailsapp/wails/v2/pkg/options/assetserver"
+	"github.com/wailsapp/wails/v2/pkg/options/linux"
+	"github.com/wailsapp/wails/v2/pkg/options/mac"
+	"github.com/wailsapp/wails/v2/pkg/options/windows"
+
+	"baton/app/api"
+	"baton/app/desktop/gpu"
+	"baton/backend/paths"
+	"baton/backend/service"
+	"baton/frontend"
+)
+
+const quitPatience = time.Second
+
+// Run opens the window, and returns once the person has closed it or ctx has ended.
+func Run(ctx context.Context, dirs paths.Dirs) (err error) {
+	svc, err := service.Open(ctx, service.Options{Dirs: dirs, LoginShell: true, Resident: true})
+	if err != nil {
+		return err
+	}
+	closeService := sync.OnceValue(svc.Close)
+	defer func() { err = errors.Join(err, closeService()) }()
+
+	// Wails ends its loop on a signal, but not on SIGHUP, during start-up or under an open dialog.
+	defer context.AfterFunc(ctx, func() {
+		if err := closeService(); err != nil {
+			log.Fatal(err)
+		}
+		time.Sleep(quitPatience)
+		os.Exit(0)
+	})()
+
+	if err := gpu.Choose(os.DirFS("/")).Apply(); err != nil {
+		return err
+	}
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	return show(appOptions(ctx, svc, dirs))
+}
+
+func appOptions(ctx context.Context, svc *service.Service, dirs paths.Dirs) *options.App {
+	w := newWindow()
+	return &options.App{
+		Title: "Baton",
+		Width: 1280, Height: 800, MinWidth: 800, MinHeight: 520,
+		AssetServer: &assetserver.Options{Assets: frontend.Assets()},
+		Bind:        []any{api.New(ctx, svc, api.Shell{PickFolder: w.pickFolder, PickFiles: w.pickFiles, OpenURL: w.openURL})},
+		OnStartup: func(runtime context.Context) {
+			w.started <- runtime
+			// Each has its own watch, so that a slow notification server cannot hold up the page.
+			go w.forward(svc.Watch(ctx))
+			go w.notify(svc.Watch(ctx))
+		},
+		SingleInstanceLock: &options.SingleInstanceLock{
+			UniqueId:               fmt.Sprintf("baton-%.8x", sha256.Sum256([]byte(dirs.Data))), // one window for each database
+			OnSecondInstanceLaunch: func(options.SecondInstanceData) { w.raise() },
+		},
+		EnableDefaultContextMenu: true, // to copy and paste
+		Linux:                    &linux.Options{ProgramName: "baton", WebviewGpuPolicy: linux.WebviewGpuPolicyOnDemand},
+		Mac:                      &mac.Options{},
+		Windows:                  &windows.Options{WebviewUserDataPath: dirs.Cache},
+	}
+}
+
+// show is wails.Run, which panics when it cannot reach a display.
+func show(app *options.App) (err error) {
+	defer func() {
+		if cause := recover(); fmt.Sprint(cause) == "failed to init GTK" {
+			err = &service.InputError{Message: "There is no display to open the window on. " +
+				"Run Baton in a desktop session, or use `baton serve` and a browser."}
+		} else if cause != nil {
+			panic(cause)
+		}
+	}()
+	return wails.Run(app)
+}
