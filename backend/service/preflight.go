@@ -23,7 +23,7 @@ func (s *Service) preflight(ctx context.Context, plan *store.Plan) (err error) {
 	}
 	if plan.Agent == "" {
 		plan.Agent, err = s.roster.Default()
-	} else {
+	} else if plan.Parent == nil { // a rework needs its agent only if a node does
 		_, err = s.roster.Get(plan.Agent)
 	}
 	vetted := map[[2]string]bool{}
