@@ -1,16 +1,23 @@
 package workspace
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
+	"sync"
 )
 
 // MaxFiles is the most files and folders that Scan lists.
 const MaxFiles = 100_000
+
+// minShare is the fewest files that are worth a goroutine of their own.
+const minShare = 256
 
 // ErrTooLarge is Scan's error for a directory that holds more than MaxFiles.
 var ErrTooLarge = errors.New("too many files to follow changes")
@@ -28,55 +35,77 @@ func Scan(ctx context.Context, dir string, skip ...string) (Listing, error) {
 	if err != nil {
 		return Listing{}, err
 	}
-	entries, err := walk(ctx, root, skip)
-	if err != nil {
-		return Listing{}, err
-	}
-	files := make(map[string]stamp, len(entries))
-	var clock settling
-	for path, entry := range entries {
-		if err := ctx.Err(); err != nil {
-			return Listing{}, err
-		}
-		if info, err := entry.Info(); err == nil {
-			files[path] = stampOf(info)
-			clock.note(files[path])
-		}
-	}
-	return Listing{files}, clock.wait(ctx)
-}
-
-// walk only reads names, which is what lets Scan refuse a huge tree quickly.
-func walk(ctx context.Context, root string, skip []string) (map[string]fs.DirEntry, error) {
-	skipped := map[string]bool{}
+	w := walker{root: root, room: MaxFiles}
 	for _, dir := range skip {
 		if resolved, err := Resolve(dir); err == nil {
-			skipped[resolved] = true
+			w.skipped = append(w.skipped, resolved)
 		}
 	}
-	entries := map[string]fs.DirEntry{}
-	seen := 0
-	err := filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
-		if path == root {
-			return err
-		}
-		if err != nil || entry.Name() == ".git" || entry.Name() == "node_modules" || skipped[path] {
-			if entry.IsDir() {
-				return fs.SkipDir
+	if err := w.walk(ctx, ""); err != nil {
+		return Listing{}, err
+	}
+
+	var workers sync.WaitGroup
+	for share := range slices.Chunk(w.found, len(w.found)/runtime.GOMAXPROCS(0)+minShare) {
+		workers.Go(func() {
+			for i := 0; i < len(share) && ctx.Err() == nil; i++ {
+				share[i].info, _ = share[i].entry.Info()
 			}
-			return nil
+		})
+	}
+	workers.Wait()
+
+	files := make(map[string]stamp, len(w.found))
+	var clock settling
+	for _, file := range w.found {
+		if file.info != nil {
+			current := stampOf(file.info)
+			files[file.path] = current
+			clock.note(current)
 		}
-		if seen++; seen > MaxFiles {
-			return fmt.Errorf("%w: %s holds more than %d", ErrTooLarge, root, MaxFiles)
+	}
+	return Listing{files}, cmp.Or(ctx.Err(), clock.wait(ctx))
+}
+
+// walker only reads names, which is what lets Scan refuse a huge tree quickly.
+type walker struct {
+	root    string
+	skipped []string
+	room    int // for further files and folders
+	found   []found
+}
+
+type found struct {
+	path  string
+	entry fs.DirEntry
+	info  fs.FileInfo // nil if it has gone meanwhile
+}
+
+// walk lists a folder, given as "" or as a relative path that ends in a slash.
+func (w *walker) walk(ctx context.Context, folder string) error {
+	dir := filepath.Join(w.root, folder)
+	if folder != "" && slices.Contains(w.skipped, dir) {
+		return nil
+	}
+	entries, err := os.ReadDir(dir)
+	if err != nil && folder == "" {
+		return fmt.Errorf("list the working directory: %w", err)
+	}
+	if w.room -= len(entries); w.room < 0 {
+		return fmt.Errorf("%w: %s holds more than %d", ErrTooLarge, w.root, MaxFiles)
+	}
+	for _, entry := range entries {
+		switch name := entry.Name(); {
+		case name == ".git" || name == "node_modules":
+		case !entry.IsDir():
+			w.found = append(w.found, found{path: folder + name, entry: entry})
+		default:
+			if err := w.walk(ctx, folder+name+"/"); err != nil {
+				return err
+			}
 		}
-		if entry.IsDir() {
-			return ctx.Err()
-		}
-		relative, err := filepath.Rel(root, path)
-		entries[filepath.ToSlash(relative)] = entry
-		return err
-	})
-	return entries, err
+	}
+	return ctx.Err()
 }
 
 // Changed returns the files that were added, changed or removed between l and a later listing. The

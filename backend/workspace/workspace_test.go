@@ -13,11 +13,11 @@ import (
 	"baton/backend/workspace"
 )
 
-func write(t testing.TB, dir, text string, paths ...string) {
-	t.Helper()
+func write(tb testing.TB, dir, text string, paths ...string) {
+	tb.Helper()
 	for _, path := range paths {
-		require.NoError(t, os.MkdirAll(filepath.Dir(filepath.Join(dir, path)), 0o700))
-		require.NoError(t, os.WriteFile(filepath.Join(dir, path), []byte(text), 0o600))
+		require.NoError(tb, os.MkdirAll(filepath.Dir(filepath.Join(dir, path)), 0o700))
+		require.NoError(tb, os.WriteFile(filepath.Join(dir, path), []byte(text), 0o600))
 	}
 }
 
@@ -28,10 +28,10 @@ func linkTo(t *testing.T, target string) string {
 	return link
 }
 
-func scan(t testing.TB, dir string, skip ...string) workspace.Listing {
-	t.Helper()
-	listing, err := workspace.Scan(t.Context(), dir, skip...)
-	require.NoError(t, err)
+func scan(tb testing.TB, dir string, skip ...string) workspace.Listing {
+	tb.Helper()
+	listing, err := workspace.Scan(tb.Context(), dir, skip...)
+	require.NoError(tb, err)
 	return listing
 }
 
