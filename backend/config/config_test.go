@@ -92,6 +92,8 @@ func TestLoad(t *testing.T) {
 		"agents: {a: {kind: dsh, url: 'localhost:1'}}":     "must be an address",
 		"agents: {a: {kind: dsh, url: x, command: [dsh]}}": "both a command and a url",
 		"agents: {' ': {kind: dsh}}":                       "cannot be empty",
+		"```yaml\ncurrency: a\n```":                        "remove the ``` lines",
+		"currency:\u00a0a\nagents: {}":                     "non-breaking",
 		"- a":                                              "the file must hold lines",
 		"guards:\n\tidle_seconds: 1":                       "indent with spaces",
 		"currency: a\n---\ncurrency: b":                    "several YAML documents",

@@ -34,7 +34,7 @@ func parse(text string) *file {
 		}
 	}
 	if !errors.Is(err, io.EOF) {
-		f.refuse(0, "%s; check the quotes and brackets there, and indent with spaces", strings.TrimPrefix(err.Error(), "yaml: "))
+		f.refuse(0, "%s; %s", strings.TrimPrefix(err.Error(), "yaml: "), syntaxRemedy(text))
 		return f
 	}
 	for _, root := range f.document.Content {
@@ -44,6 +44,19 @@ func parse(text string) *file {
 		f.problems = f.config.check(f.lines)
 	}
 	return f
+}
+
+// syntaxRemedy names the likely cause of a syntax error, as the commonest ones cannot be seen.
+func syntaxRemedy(text string) string {
+	switch {
+	case strings.Contains(text, "```"):
+		return "remove the ``` lines around the settings"
+	case strings.Contains(text, "\n\t"):
+		return "indent with spaces, not tabs"
+	case strings.ContainsAny(text, "\u00a0\u3000："):
+		return "the file holds a non-breaking or full-width space or colon; type plain ones"
+	}
+	return "check the indentation, quotes and brackets there"
 }
 
 func (f *file) refuse(line int, format string, args ...any) {
@@ -68,9 +81,9 @@ func (f *file) decode(node *yaml.Node, key string, target reflect.Value) {
 func shapeOf(kind reflect.Kind) string {
 	switch kind {
 	case reflect.Int:
-		return "a whole number, such as 600"
+		return "a whole number without quotes or a unit, such as 600"
 	case reflect.Float64:
-		return "a number, such as 0.28"
+		return "a number without quotes or a unit, such as 0.28"
 	case reflect.Slice:
 		return "a list of words, such as [qwen, --acp]"
 	default:

@@ -33,11 +33,7 @@ func (b *Broken) Error() string {
 // It touches the disk only if the contract names files.
 func Check(node *workflow.Node, work Work) (workflow.Result, error) {
 	result, problems := readReply(node, work.Reply, true)
-	files := Files(node)
-	if len(files) == 0 && len(problems) == 0 && strings.TrimSpace(work.Reply) == "" {
-		problems = append(problems, "The reply is empty. End your turn with a message that holds your output.")
-	}
-	for _, path := range files {
+	for _, path := range Files(node) {
 		problems = append(problems, checkFile(&node.Contract, work, path, &result)...)
 	}
 	return conclude(result, problems)

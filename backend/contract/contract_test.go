@@ -13,10 +13,10 @@ import (
 	"baton/backend/workflow"
 )
 
-func schemaNode(t testing.TB, text string) *workflow.Node {
-	t.Helper()
+func schemaNode(tb testing.TB, text string) *workflow.Node {
+	tb.Helper()
 	schema, err := workflow.NewSchema(text)
-	require.NoError(t, err)
+	require.NoError(tb, err)
 	return &workflow.Node{Format: workflow.KindJSON, Contract: workflow.Contract{Schema: schema}}
 }
 
@@ -27,12 +27,12 @@ func routing(node *workflow.Node) *workflow.Node {
 }
 
 // wrote returns the work of a visit that wrote these files.
-func wrote(t testing.TB, reply string, files map[string]string) contract.Work {
-	t.Helper()
-	dir := t.TempDir()
+func wrote(tb testing.TB, reply string, files map[string]string) contract.Work {
+	tb.Helper()
+	dir := tb.TempDir()
 	for path, text := range files {
-		require.NoError(t, os.MkdirAll(filepath.Dir(filepath.Join(dir, path)), 0o700))
-		require.NoError(t, os.WriteFile(filepath.Join(dir, path), []byte(text), 0o600))
+		require.NoError(tb, os.MkdirAll(filepath.Dir(filepath.Join(dir, path)), 0o700))
+		require.NoError(tb, os.WriteFile(filepath.Join(dir, path), []byte(text), 0o600))
 	}
 	return contract.Work{Reply: reply, Dir: dir, Written: func(string) bool { return true }}
 }
@@ -49,12 +49,6 @@ func TestCheck(t *testing.T) {
 		result, err := contract.Check(&workflow.Node{Format: workflow.KindText}, contract.Work{Reply: " done\nRoute: x\n"})
 		require.NoError(t, err)
 		assert.Equal(t, workflow.Result{Artifacts: []workflow.Artifact{{Name: "output", Kind: workflow.KindText, Text: " done\nRoute: x\n"}}}, result)
-	})
-	t.Run("RefusesAnEmptyReplyUnlessFilesAreTheWork", func(t *testing.T) {
-		_, err := contract.Check(&workflow.Node{}, contract.Work{Reply: " \n"})
-		assert.ErrorContains(t, err, "empty")
-		_, err = contract.Check(&workflow.Node{Contract: workflow.Contract{Files: []string{"a"}}}, wrote(t, "", map[string]string{"a": "x"}))
-		assert.NoError(t, err)
 	})
 	t.Run("ListsEverythingThatIsWrong", func(t *testing.T) {
 		node := routing(&workflow.Node{Contract: workflow.Contract{Files: []string{"a.md"}, Sections: []string{"Risks"}, Verdict: "v.md", Defects: "v.md"}})

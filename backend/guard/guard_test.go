@@ -320,10 +320,10 @@ func TestHealthyWorkIsLeftAlone(t *testing.T) {
 			a.think(code)
 			a.say(code)
 		},
-		"ThisProjectsSource": func(a *attempt) {
-			paths, err := filepath.Glob("../*/*.go")
+		"ThisPackagesSource": func(a *attempt) {
+			paths, err := filepath.Glob("*.go")
 			require.NoError(t, err)
-			for _, path := range paths[:40] {
+			for _, path := range paths {
 				source, err := os.ReadFile(path)
 				require.NoError(t, err)
 				a.say(string(source))

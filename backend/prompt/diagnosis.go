@@ -13,11 +13,8 @@ const diagnosedOutput = 1000
 func Diagnosis(attempt int, class, detail, lastOutput string) string {
 	packet := fmt.Sprintf("Attempt %d did not count (%s):\n%s", attempt, class, strings.TrimSpace(detail))
 	lastOutput = strings.TrimSpace(lastOutput)
-	switch {
-	case lastOutput == "":
+	if lastOutput == "" {
 		return packet
-	case len(lastOutput) <= diagnosedOutput:
-		return packet + "\n\nIts output was:\n" + lastOutput
 	}
-	return packet + "\n\nIts output ended with:\n…" + strings.ToValidUTF8(lastOutput[len(lastOutput)-diagnosedOutput:], "")
+	return packet + "\n\nIts output ended with:\n" + strings.ToValidUTF8(lastOutput[max(len(lastOutput)-diagnosedOutput, 0):], "")
 }

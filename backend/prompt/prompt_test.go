@@ -155,11 +155,11 @@ func TestAttachments(t *testing.T) {
 
 func TestDiagnosis(t *testing.T) {
 	assert.Equal(t, "Attempt 2 did not count (error):\nNo network.", prompt.Diagnosis(2, "error", "No network.\n", " "))
-	assert.Contains(t, prompt.Diagnosis(1, "contract", "No route.", "Done."), "Its output was:\nDone.")
+	assert.Contains(t, prompt.Diagnosis(1, "contract", "No route.", "Done."), "Its output ended with:\nDone.")
 	long := prompt.Diagnosis(1, "contract", "No route.", "START"+strings.Repeat("好", 5000)+"END")
 	assert.True(t, utf8.ValidString(long))
 	assert.Less(t, len(long), 1100)
-	assert.Regexp(t, "ended with:\n…好+END$", long)
+	assert.Regexp(t, "ended with:\n好+END$", long)
 }
 
 func TestCheckInput(t *testing.T) {

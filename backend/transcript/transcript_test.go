@@ -21,9 +21,9 @@ func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 
 func text(words string) agent.Event { return agent.Event{Kind: agent.Text, Text: words} }
 
-func newPath(t testing.TB) string {
-	t.Helper()
-	return filepath.Join(t.TempDir(), "execution", "1.jsonl")
+func newPath(tb testing.TB) string {
+	tb.Helper()
+	return filepath.Join(tb.TempDir(), "execution", "1.jsonl")
 }
 
 func write(t require.TestingT, path string, events ...agent.Event) {
@@ -111,6 +111,12 @@ func TestWriter(t *testing.T) {
 			require.NoError(t, writer.Close())
 			assert.Equal(t, "onetwo", said(tail(t, path).Events))
 		})
+	})
+	t.Run("KeepsACharacterThatArrivesInTwoParts", func(t *testing.T) {
+		path, long := newPath(t), strings.Repeat("好", 30_000)
+		write(t, path, text(long[:70_000]), text(long[70_000:]), text("\xe5"))
+		down, _ := bothWays(t, path)
+		assert.Equal(t, long+"\uFFFD", down)
 	})
 	t.Run("ReportsAFailedWriteAtClose", func(t *testing.T) {
 		writer := transcript.NewWriter(t.TempDir())

@@ -76,11 +76,14 @@ func (w *Writer) Write(event agent.Event) {
 func (w *Writer) Close() error {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	w.flush()
-	if w.file != nil && !w.closed {
-		w.fail(w.file.Close())
+	if w.closed {
+		return w.err
 	}
 	w.closed = true
+	w.flush()
+	if w.file != nil {
+		w.fail(w.file.Close())
+	}
 	return w.err
 }
 
@@ -122,12 +125,31 @@ func cut(text string, limit int) (head, rest string) {
 	return text[:at], text[at:]
 }
 
+// wholeCharacters returns the length of text without an unfinished character at its end.
+func wholeCharacters(text []byte) int {
+	for at := max(len(text)-utf8.UTFMax+1, 0); at < len(text); at++ {
+		if !utf8.FullRune(text[at:]) {
+			return at
+		}
+	}
+	return len(text)
+}
+
 func (w *Writer) flush() {
 	if w.timer != nil {
 		w.timer.Stop()
 		w.timer = nil
 	}
+	// A command's output may be cut within a character, whose start must wait for the rest.
+	last, started := w.last, ""
+	if streamed(last) && !w.closed {
+		whole := wholeCharacters(w.text)
+		w.text, started = w.text[:whole], string(w.text[whole:])
+	}
 	w.encodeLast()
+	if started != "" {
+		w.last, w.text = last, append(w.text, started...)
+	}
 	if w.lines.Len() == 0 || w.err != nil {
 		return
 	}
