@@ -3,7 +3,11 @@ import { defineConfig } from "vitest/config";
 
 export default defineConfig({
   plugins: [react()],
-  build: { reportCompressedSize: false },
+  build: {
+    reportCompressedSize: false,
+    // xyflow ships a directive for the React compiler, which is not in use here.
+    rolldownOptions: { onLog: (level, log, report) => log.code === "MODULE_LEVEL_DIRECTIVE" || report(level, log) },
+  },
   test: {
     projects: [
       { test: { name: "unit", include: ["src/**/*.test.{ts,tsx}"] } },

@@ -54,7 +54,7 @@ const start = async (request: string) => open(baton.url + (await baton.run("solo
 
 test("two agents and a review: streamed, sent back, edited after a restart, accounted for and reworked", async () => {
   const page = await open(baton.url);
-  await page.getByRole("link", { name: "Fix until green" }).click();
+  await page.getByTestId("workflow-file").filter({ hasText: "fix.yaml" }).click();
   const warmed = page.waitForRequest("**/api/Warm");
   await page.getByTestId("request").fill("Checkout fails on an empty cart");
   await warmed;

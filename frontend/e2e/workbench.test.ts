@@ -95,6 +95,7 @@ test("typed inputs reach the execution, and the inbox takes a task, a route, an 
   await review(page, "route").getByRole("radio", { name: "bug" }).check();
   await shoot(page, "route");
   await press(page, "Continue");
+  await review(page, "edge").getByTestId("accept").dispatchEvent("click", { detail: 2 }); // the rest of a double click
   await review(page, "edge").getByTestId("accept").click();
   await review(page, "dead_end").getByRole("checkbox").first().check();
   await shoot(page, "dead-end");

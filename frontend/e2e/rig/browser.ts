@@ -17,7 +17,8 @@ export async function open(url: string, options?: BrowserContextOptions): Promis
   const faults: string[] = [];
   page.on("pageerror", (error) => faults.push(error.message));
   page.on("console", (message) => message.text().includes("Content Security Policy") && faults.push(message.text()));
-  onTestFinished(async () => {
+  onTestFinished(async ({ task }) => {
+    if (task.result?.state === "fail") await shoot(page, `failed-${task.id}`);
     await page.close();
     expect(faults).toEqual([]);
   });

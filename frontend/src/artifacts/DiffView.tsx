@@ -32,6 +32,7 @@ function Patches({ files }: { files: ArtifactFileDiff[] }) {
   return (
     <div className="diff" data-testid="diff">
       {lines.slice(0, shown).map(({ kind, text }, index) => (
+        // biome-ignore lint/suspicious/noArrayIndexKey: a line has no identity but its place
         <div key={index} className={kind}>
           <span>{signs[kind]}</span>
           {text}

@@ -77,7 +77,7 @@ function Zoom({ bounds, start }: { bounds: Box; start: Box }) {
   const width = useViewportStore((viewport) => viewport.width);
   const height = useViewportStore((viewport) => viewport.height);
 
-  const fit = useCallback(
+  const frame = useCallback(
     (least: number) => {
       const zoom = Math.max(
         least,
@@ -96,13 +96,13 @@ function Zoom({ bounds, start }: { bounds: Box; start: Box }) {
     },
     [bounds, start, width, height, setViewport],
   );
-  useLayoutEffect(() => fit(readableZoom), [fit]);
+  useLayoutEffect(() => frame(readableZoom), [frame]);
 
   return (
     <Panel position="bottom-right" className="zoom">
       <IconButton icon={Minus} label={t("canvas.zoomOut")} onClick={() => zoomOut()} />
       <IconButton icon={Plus} label={t("canvas.zoomIn")} onClick={() => zoomIn()} />
-      <IconButton icon={Maximize} label={t("canvas.fit")} onClick={() => fit(minZoom)} />
+      <IconButton icon={Maximize} label={t("canvas.fit")} onClick={() => frame(minZoom)} />
     </Panel>
   );
 }

@@ -1,4 +1,4 @@
-import { Pause, Play, Square, StepForward, Trash2 } from "lucide-react";
+import { CircleStop, Pause, Play, StepForward, Trash2 } from "lucide-react";
 import { useTranslation } from "react-i18next";
 import { api } from "../api/client";
 import type { Execution } from "../api/generated";
@@ -57,7 +57,7 @@ export function Controls({ execution }: { execution: Execution }) {
       ) : (
         <ConfirmButton
           key="stop"
-          icon={Square}
+          icon={CircleStop}
           confirm={t("execution.confirmStop")}
           data-testid="stop"
           onConfirm={() => control.mutate(() => api.Stop(id))}

@@ -4,6 +4,7 @@ import { useCallback, useState } from "react";
 import { useTranslation } from "react-i18next";
 import type { Execution } from "../api/generated";
 import { useApi } from "../api/queries";
+import { CallError } from "../api/transport";
 import { Artifacts } from "../artifacts/Artifacts";
 import { Canvas } from "../canvas/Canvas";
 import { IconButton } from "../ui/Button";
@@ -23,7 +24,8 @@ const graphHidden = createPreference("graph-hidden");
 export default function ExecutionPage({ id }: { id: string }) {
   const { t } = useTranslation();
   const { data: execution, error } = useApi("Timeline", [id]);
-  if (execution) return <ExecutionView execution={execution} />;
+  // What is on show outlasts a lost connection, but not its own deletion.
+  if (execution && !(error instanceof CallError)) return <ExecutionView execution={execution} />;
   return (
     error && (
       <Page title={t("execution.title")}>

@@ -70,7 +70,7 @@ export function Overview({ execution }: { execution: Execution }) {
 /** The newest output of the last agent that worked, or of the last check where there was no agent. */
 function Result({ execution }: { execution: Execution }) {
   const { t } = useTranslation();
-  const standing = execution.attempts.filter(({ status, superseded }) => status === "completed" && !superseded);
+  const standing = execution.attempts.filter(({ node }) => execution.nodes[node]?.status === "completed");
   const node = (standing.findLast(({ type }) => type === "agent") ?? standing.at(-1))?.node;
   const output = useApi("Artifact", [execution.id, { node: node ?? "", name: "output", version: 0 }], {
     enabled: !!node,

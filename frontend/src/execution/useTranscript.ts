@@ -22,6 +22,7 @@ export function useTranscript(execution: string, attempt: number, live: boolean,
     wait: heldBytes(pages) >= windowBytes && !isAtEnd(),
   }));
 
+  // biome-ignore lint/correctness/useExhaustiveDependencies: a change of `live` starts the reading again
   useEffect(() => {
     let mounted = true;
     async function follow() {

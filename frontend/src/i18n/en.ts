@@ -100,6 +100,7 @@ export const en = {
     nodeId: "Id",
     summary: "Summary",
     role: "Role",
+    next: "Leads to",
     traits: "Settings",
   },
   run: {

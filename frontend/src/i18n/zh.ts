@@ -101,6 +101,7 @@ export const zh: typeof en = {
     nodeId: "标识",
     summary: "概要",
     role: "职责",
+    next: "通向",
     traits: "设置",
   },
   run: {

@@ -1,5 +1,5 @@
-import { Check, CornerUpLeft, Pencil, RotateCw, Square } from "lucide-react";
-import { useState } from "react";
+import { Check, CircleStop, CornerUpLeft, Pencil, RotateCw } from "lucide-react";
+import { type MouseEvent, useRef, useState } from "react";
 import { useTranslation } from "react-i18next";
 import { api } from "../api/client";
 import type { Decision, ReviewDetail } from "../api/generated";
@@ -34,6 +34,14 @@ export function DecisionForm({ review, onDecided }: { review: ReviewDetail; onDe
     decide.reset();
     setStep(next);
   };
+  // The second half of a double click must not decide the review that has just taken this place.
+  const clicked = useRef(false);
+  const onClickCapture = (event: MouseEvent) => {
+    clicked.current ||= event.detail < 2;
+    if (clicked.current) return;
+    event.preventDefault();
+    event.stopPropagation();
+  };
   const busy = decide.isPending || decide.isSuccess;
   const Fields = step && fieldsOf[step];
   const submitLabels = {
@@ -44,7 +52,11 @@ export function DecisionForm({ review, onDecided }: { review: ReviewDetail; onDe
   };
 
   return (
-    <Form className="footer decision" onSubmit={() => step && decide.mutate(toDecision(review, step, answers))}>
+    <Form
+      className="footer decision"
+      onClickCapture={onClickCapture}
+      onSubmit={() => step && decide.mutate(toDecision(review, step, answers))}
+    >
       {Fields && (
         <div className="scroll stack">
           <Fields
@@ -102,7 +114,7 @@ export function DecisionForm({ review, onDecided }: { review: ReviewDetail; onDe
               <ConfirmButton
                 variant="quiet"
                 className="push"
-                icon={Square}
+                icon={CircleStop}
                 confirm={t("reviews.confirmTerminate")}
                 data-testid="terminate"
                 onConfirm={() => decide.mutate({ action: "terminate" })}

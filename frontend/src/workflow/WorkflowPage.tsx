@@ -2,7 +2,7 @@ import "./workflow.css";
 import { CircleAlert, RefreshCw, X } from "lucide-react";
 import { useState } from "react";
 import { useTranslation } from "react-i18next";
-import type { Node, Workflow } from "../api/generated";
+import type { Edge, Node, Workflow } from "../api/generated";
 import { useApi } from "../api/queries";
 import { Canvas } from "../canvas/Canvas";
 import { IconButton } from "../ui/Button";
@@ -73,20 +73,29 @@ function Definition({ workflow }: { workflow: Workflow }) {
       ) : (
         <>
           <Canvas workflow={workflow} direction="down" selected={selected} onSelect={setSelected} />
-          {node && <NodeFacts node={node} onClose={() => setSelected(undefined)} />}
+          {node && (
+            <NodeFacts
+              node={node}
+              edges={workflow.edges.filter(({ from }) => from === node.id)}
+              onClose={() => setSelected(undefined)}
+            />
+          )}
         </>
       )}
     </Tabs>
   );
 }
 
-function NodeFacts({ node, onClose }: { node: Node; onClose: () => void }) {
+function NodeFacts({ node, edges, onClose }: { node: Node; edges: Edge[]; onClose: () => void }) {
   const { t } = useTranslation();
   const traits = [
     node.read_only && t("workflow.readOnly"),
     node.review && t("workflow.reviewed"),
     node.disabled && t("workflow.disabled"),
   ];
+  const ways = edges.map(({ to, route, when, max_iterations: count }) =>
+    [to, route, when, count > 0 && t("workflow.rounds", { count })].filter(Boolean).join(" · "),
+  );
   return (
     <section className="node-facts stack" aria-label={node.name}>
       <div className="row">
@@ -102,6 +111,7 @@ function NodeFacts({ node, onClose }: { node: Node; onClose: () => void }) {
           [t("workflow.role"), node.role],
           [t("common.model"), node.model],
           [t("workflow.traits"), traits.filter(Boolean).join(" · ")],
+          [t("workflow.next"), ways.join("\n")],
         ]}
       />
     </section>
