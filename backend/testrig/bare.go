@@ -38,7 +38,7 @@ func StartHost(tb testing.TB, env []string) string {
 
 	var said []string
 	for lines := bufio.NewScanner(output); lines.Scan(); said = append(said, lines.Text()) {
-		if url, ok := strings.CutPrefix(lines.Text(), "dsh web: "); ok {
+		if url, ok := strings.CutPrefix(lines.Text(), "dsh web: "); ok && strings.HasPrefix(url, "http") {
 			go func() { _, _ = io.Copy(io.Discard, output) }()
 			return strings.Fields(url)[0]
 		}

@@ -18,6 +18,10 @@ import (
 	"baton/backend/process"
 )
 
+// hostLifetime is how many turns a host serves before it is replaced, when it is next idle. DSH has
+// no way to unload a session, and each keeps about 2 MB.
+const hostLifetime = 200
+
 var errClosed = errors.New("DSH has been shut down, because Baton is closing")
 
 // Options say which DSH to use.
@@ -49,10 +53,11 @@ type Agent struct {
 // launch is one attempt to have a host. Its results are set when done is closed.
 type launch struct {
 	done  chan struct{}
-	users int // guarded by Agent.mu
 	setup *setup
 	host  *host
 	err   error
+
+	users, served int // guarded by Agent.mu
 }
 
 // New returns an Agent that does nothing until it is used.
@@ -132,7 +137,7 @@ func (a *Agent) join() (*launch, *fallback) {
 		return nil, nil
 	case a.fallback != nil:
 		return nil, a.fallback
-	case a.latest == nil || a.latest.over():
+	case a.latest == nil || !a.latest.starting() && a.latest.living() == nil:
 		l := &launch{done: make(chan struct{})}
 		a.latest = l
 		// The start outlasts a caller who gives up, since others may be waiting for it.
@@ -152,29 +157,35 @@ func (a *Agent) leave(l *launch, err error) (*fallback, error) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	l.users--
+	l.served++
+	var instead *fallback
 	if strange, ok := errors.AsType[*mismatchError](err); ok {
 		if a.fallback == nil && a.options.Fallback != nil && l.setup != nil && l.setup.hasACP && a.ctx.Err() == nil {
 			a.fallback = newFallback(a.options.Fallback, l.setup, strange)
 		}
+		instead = a.fallback
 		err = &agent.SetupError{Message: fmt.Sprintf("%s. Check that `dsh web` works in a terminal, and update DSH and Baton.", strange)}
-		instead := a.fallback
-		if l.host != nil && l.users == 0 {
-			l.host.end(err)
-		}
-		return instead, err
 	}
 	// A host reads its environment and settings once, so what the person mends needs a new one.
-	if _, ok := errors.AsType[*agent.SetupError](err); ok && l.host != nil && l.users == 0 {
-		l.host.end(err)
+	_, needsMending := errors.AsType[*agent.SetupError](err)
+	if h := l.living(); h != nil && l.users == 0 && (needsMending || h.tree != nil && l.served >= hostLifetime) {
+		h.end(errors.New("the host is being replaced"))
 	}
-	return nil, err
+	return instead, err
 }
 
-func (l *launch) over() bool {
+func (l *launch) starting() bool {
 	select {
 	case <-l.done:
-		return l.err != nil || l.host.ctx.Err() != nil
-	default:
 		return false
+	default:
+		return true
 	}
+}
+
+func (l *launch) living() *host {
+	if l.starting() || l.err != nil || l.host.ctx.Err() != nil {
+		return nil
+	}
+	return l.host
 }

@@ -16,7 +16,7 @@ func (r *run) halt() {
 	for _, s := range r.sessions {
 		r.cancelTurn(s)
 		for _, j := range s.jobs {
-			_ = r.host.wire.killJob(r.work, s.session, j.ID)
+			r.urge(func(ctx context.Context) error { return r.host.wire.killJob(ctx, s.session, j.ID) })
 		}
 	}
 	if !r.awaitStillness() && r.host.tree != nil {
@@ -32,8 +32,19 @@ func (r *run) halt() {
 
 func (r *run) cancelTurn(s *session) {
 	if s.running {
-		_ = persist(r.work, func(ctx context.Context) error { return r.host.wire.halt(ctx, s.address) })
+		r.urge(func(ctx context.Context) error { return r.host.wire.halt(ctx, s.address) })
 	}
+}
+
+// urge makes a call and waits for it only briefly, so that a frozen host cannot keep the agent's
+// processes alive. The log tells whether it worked.
+func (r *run) urge(call func(context.Context) error) {
+	waiting, done := context.WithCancel(r.work)
+	r.workers.Go(func() {
+		defer done()
+		_ = persist(r.work, call)
+	})
+	pause(waiting, retryPause)
 }
 
 // awaitStillness reports whether everything stopped before the work's context ended.
