@@ -23,7 +23,7 @@ need_packages() {
   need git have git
   need_window_libraries
   if wanted lint; then need shellcheck have shellcheck; fi
-  if wanted frontend; then need chromium have chromium; fi
+  if wanted frontend; then need chromium have chromium chromium-browser; fi
   if wanted window && [[ $OSTYPE == linux* ]]; then
     need webkit2gtk-driver have WebKitWebDriver
     need xvfb have Xvfb
@@ -75,12 +75,11 @@ if wanted go; then
   step "Go tests" go test -race -count=1 ./...
 fi
 if wanted frontend; then
-  step "baton-headless" build_headless
   step "Front-end unit tests" in_frontend npm run --silent test
   step "Browser tests" in_frontend npm run --silent e2e
 fi
 if wanted window && [[ $OSTYPE == linux* ]]; then
-  step "Window tests" go test -count=1 -v -tags "$window_tags,webdriver" ./app/desktop/windowtest
+  step "Window tests" go test -count=1 -tags "$window_tags,webdriver" ./app/desktop/windowtest
 fi
 await lint
 summarize

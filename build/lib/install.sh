@@ -11,7 +11,7 @@ node_major=24     # installed when the machine's Node.js is too old for Vite
 
 say() { echo "==> $*" >&2; }
 die() { echo "$*" >&2; exit 1; }
-have() { command -v "$1" >/dev/null; }
+have() { command -v "$@" >/dev/null; } # any one of them
 
 # at_least VERSION MINIMUM
 at_least() { [[ $(printf '%s\n' "$2" "$1" | sort -V | head -n 1) == "$2" ]]; }
