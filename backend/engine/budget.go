@@ -7,7 +7,7 @@ import (
 )
 
 // A provider without a cache bills the whole conversation as fresh on every call, so the default
-// budgets, which assume a cache, stretch for one. A budget that somebody wrote down never does.
+// budgets, which assume a cache, stretch for one. No other budget does.
 const (
 	callsToJudgeCache = 5
 	uncachedStretch   = 3

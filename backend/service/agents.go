@@ -39,12 +39,7 @@ func (s *Service) KnownAgents(context.Context) ([]roster.Offer, error) {
 }
 
 // agent returns the agent of this name or, with none, the default one.
-func (s *Service) agent(name string) (_ agent.Agent, err error) {
-	if name == "" {
-		if name, err = s.roster.Default(); err != nil {
-			return nil, refusal(err)
-		}
-	}
+func (s *Service) agent(name string) (agent.Agent, error) {
 	worker, err := s.roster.Get(name)
 	return worker, refusal(err)
 }

@@ -56,7 +56,8 @@ func (s *Service) vetAgent(ctx context.Context, name string, n *workflow.Node) e
 		return err
 	}
 	ids := listOf(models, func(model agent.Model) string { return model.ID })
-	if len(ids) == 0 || slices.ContainsFunc(ids, func(id string) bool { return id == n.Model || strings.HasSuffix(id, "/"+n.Model) }) {
+	// A name may be qualified by its provider, which the agent itself will check.
+	if len(ids) == 0 || slices.ContainsFunc(ids, func(id string) bool { return id == n.Model || strings.HasSuffix(n.Model, "/"+id) }) {
 		return nil
 	}
 	return refuse("%s names the model %q, which the agent %s does not offer.%s It offers: %s.", n.ID, n.Model, name, didYouMean(n.Model, ids), strings.Join(ids, ", "))
