@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -62,7 +63,7 @@ func setup(env *testscript.Env) error {
 		s.model = testrig.NewModel(s.tb, script)
 		variables = testrig.Env(s.tb, s.model)
 	}
-	env.Vars = append(variables, "WORK="+env.WorkDir, "GORACE=atexit_sleep_ms=0")
+	env.Vars = slices.Concat(variables, []string{"WORK=" + env.WorkDir, "GORACE=atexit_sleep_ms=0"})
 	return errors.Join(os.CopyFS(env.WorkDir, os.DirFS("testdata/workflows")), os.MkdirAll(filepath.Join(env.WorkDir, "project"), 0o750))
 }
 

@@ -37,6 +37,10 @@ func (c *cli) usageCommand() *cobra.Command {
 }
 
 func writeUsage(w io.Writer, usage service.Usage) {
+	if usage.Total.Tokens == nil && !usage.Total.Incomplete {
+		fmt.Fprintln(w, "No model has been called yet.")
+		return
+	}
 	type sum struct {
 		by string
 		service.UsageRow
