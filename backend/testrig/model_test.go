@@ -52,7 +52,7 @@ func TestSteeringOverHTTP(t *testing.T) {
 		return string(text)
 	}
 
-	assert.Contains(t, send(http.MethodPut, "/script", `[{"wehn": "x"}]`), "wehn")
+	assert.Contains(t, send(http.MethodPut, "/script", `[{"prompt": "x"}]`), "prompt")
 	send(http.MethodPut, "/script", `[{"replies": [{"hold": "go", "calls": [{"tool": "write", "args": {}}]}]}]`)
 	send(http.MethodPost, "/release/go", "")
 	assert.Contains(t, send(http.MethodPost, "/v1/chat/completions",

@@ -42,7 +42,7 @@ func (s *setup) openCaches(ctx context.Context, sandbox row) ([]row, error) {
 	}
 	bwrap, err := process.LookPath(s.env, "bwrap")
 	if err == nil {
-		_, err = s.output(ctx, bwrap, "--ro-bind", "/", "/", "--dev", "/dev", "--proc", "/proc", "--", "true")
+		_, err = s.output(ctx, bwrap, "--ro-bind", "/", "/", "--dev", "/dev", "--unshare-pid", "--proc", "/proc", "--", "true")
 	}
 	if err != nil {
 		return nil, s.moveCaches()

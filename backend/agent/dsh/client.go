@@ -169,7 +169,7 @@ func drain(ctx context.Context, handle func(message []byte), sockets ...*websock
 	var workers sync.WaitGroup
 	for _, socket := range sockets {
 		workers.Go(func() {
-			defer socket.CloseNow()
+			defer func() { _ = socket.CloseNow() }()
 			defer cancel()
 			for {
 				_, message, err := socket.Read(ctx)

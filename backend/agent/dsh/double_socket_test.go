@@ -129,7 +129,7 @@ func (s *doubleSocket) relay(name string) {
 	must(0, err)
 	from.SetReadLimit(-1)
 	go func() {
-		defer from.CloseNow()
+		defer func() { _ = from.CloseNow() }()
 		for {
 			var message object
 			if wsjson.Read(s.ctx, from, &message) != nil {

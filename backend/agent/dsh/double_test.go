@@ -68,6 +68,7 @@ func runDouble(pinned string, args []string) {
 	}
 	if args = args[2:]; args[0] == "--dump-config" {
 		must(os.Stdout.Write(must(yaml.Marshal(d.rows()))))
+		fmt.Println("- {id: tools, group: true, config: [{id: bash, disabled: !!js \"process.platform === 'win32'\"}]}")
 		return
 	}
 	if args[0] == "--patch" {

@@ -36,8 +36,8 @@ type setup struct {
 // row is one plugin in DSH's configuration. A patch replaces a row's whole config.
 type row struct {
 	ID     string `json:"id"`
-	Name   string `json:"-"`
 	Config object `json:"config"`
+	plugin string
 }
 
 func prepare(ctx context.Context, options Options) (*setup, error) {
@@ -56,7 +56,7 @@ func prepare(ctx context.Context, options Options) (*setup, error) {
 	if err != nil {
 		return nil, err
 	}
-	s.hasACP = !strings.HasSuffix(rows["api-gateway"].Name, "apiproxy") // which serves the legacy wire
+	s.hasACP = !strings.HasSuffix(rows["api-gateway"].plugin, "apiproxy") // which serves the legacy wire
 
 	model, err := s.shieldDefaultModel(rows)
 	if err != nil {
@@ -104,7 +104,7 @@ func (s *setup) output(ctx context.Context, argv ...string) ([]byte, error) {
 
 // configured asks DSH for its rows as the user has them.
 func (s *setup) configured(ctx context.Context) (map[string]row, error) {
-	var list []row
+	var list []any
 	dump, err := s.output(ctx, append(slices.Clip(s.command), "--profile", "web", "--dump-config")...)
 	if err == nil {
 		err = yaml.Unmarshal(dump, &list)
@@ -115,13 +115,22 @@ func (s *setup) configured(ctx context.Context) (map[string]row, error) {
 			s.command[0], cmp.Or(err, errors.New("it printed nothing")))}
 	}
 	rows := map[string]row{}
-	for _, r := range list {
-		if r.Config == nil {
-			r.Config = object{}
-		}
-		rows[r.ID] = r
-	}
+	collect(list, rows)
 	return rows, nil
+}
+
+// collect gathers rows by id. A group's config is a list of more rows.
+func collect(list []any, rows map[string]row) {
+	for _, item := range list {
+		fields, _ := item.(object)
+		var r row
+		r.ID, _ = fields["id"].(string)
+		r.plugin, _ = fields["name"].(string)
+		r.Config, _ = fields["config"].(object)
+		rows[r.ID] = r
+		members, _ := fields["config"].([]any)
+		collect(members, rows)
+	}
 }
 
 // shieldDefaultModel keeps DSH from saving a session's model as the user's default.
