@@ -5,6 +5,7 @@ export default defineConfig({
   plugins: [react()],
   build: {
     reportCompressedSize: false,
+    chunkSizeWarningLimit: 1500, // one bundle, read from this machine
     // xyflow ships a directive for the React compiler, which is not in use here.
     rolldownOptions: { onLog: (level, log, report) => log.code === "MODULE_LEVEL_DIRECTIVE" || report(level, log) },
   },

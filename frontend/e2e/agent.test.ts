@@ -38,6 +38,7 @@ const baton = await startBaton([
       { text: "All set." },
     ],
   },
+  { when: "Keep no count", replies: [{ text: "Uncounted.", no_usage: true }] },
   { when: "Break down", replies: [{ status: 401, text: "Invalid API key" }] },
   { when: "Stop circling", replies: [{ text: "Out of the loop." }] },
   { when: "Go in circles", replies: [{ ...shell("true"), usage: { input: 1, cache_read: 60, output: 1 } }] },
@@ -185,6 +186,16 @@ test("a question is answered, and a permission is allowed for the project and ta
   await shoot(page, "project");
   await press(page, "Ask again");
   await shows(page.getByRole("main"), "Nothing is allowed in advance");
+});
+
+test("usage that nobody reported is unknown, and the project's total says that it is incomplete", async () => {
+  const page = await start("Keep no count");
+  await reaches(page, "completed");
+  await shows(page.getByTestId("tokens"), "unknown");
+  await page.getByTestId("nav-settings").click();
+  await page.getByTestId("tab-project").click();
+  await shows(page.getByTestId("usage"), /Keep no count\s+Unknown/);
+  await shows(page.getByRole("main"), "the true figures are higher");
 });
 
 test("in trouble, a person supplies the output", async () => {

@@ -17,7 +17,7 @@ test("with no agent, the first screen says how to install one and offers a rehea
   await shows(page.getByTestId("rehearsal"), "Rehearsal");
   await page.getByTestId("accept").click();
   await reaches(page, "completed");
-  await shows(page.getByTestId("tokens"), "unknown");
+  await shows(page.getByTestId("result"), "placeholder");
 });
 
 test("the token leaves the address bar and survives a reload; without it, the page says what to do", async () => {

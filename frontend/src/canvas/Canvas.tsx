@@ -1,11 +1,12 @@
 import "@xyflow/react/base.css";
 import "./canvas.css";
 import { Background, Panel, ReactFlow, useReactFlow, useViewportStore } from "@xyflow/react";
-import { Maximize, Minus, Plus } from "lucide-react";
-import { useCallback, useLayoutEffect, useMemo } from "react";
+import { Maximize, Minus, Network, Plus } from "lucide-react";
+import { useCallback, useEffect, useLayoutEffect, useMemo, useState } from "react";
 import { useTranslation } from "react-i18next";
 import type { Workflow } from "../api/generated";
 import { IconButton } from "../ui/Button";
+import { Empty } from "../ui/Note";
 import { type Box, type Direction, layOut } from "./layout";
 import { type Marks, MarksContext } from "./marks";
 import { type CardNode, NodeCard } from "./NodeCard";
@@ -17,11 +18,30 @@ const minZoom = 0.1;
 /** Smaller than this the names cannot be read, so a large graph opens on its start. */
 const readableZoom = 0.55;
 const margin = 24;
+/** dagre recurses along a chain, and overflows the stack on much longer ones. */
+const maxNodes = 1500;
+
+interface Props extends Marks {
+  workflow: Workflow;
+  direction: Direction;
+}
 
 /** A workflow's graph, to look at and to pick nodes from. */
-export function Canvas({ workflow, direction, ...marks }: { workflow: Workflow; direction: Direction } & Marks) {
+export function Canvas(props: Props) {
   const { t } = useTranslation();
-  const { nodes, edges, bounds, start } = useMemo(() => toFlow(workflow, direction), [workflow, direction]);
+  const count = props.workflow.nodes.length;
+  if (count <= maxNodes) return <Graph {...props} />;
+  return (
+    <Empty icon={Network} title={t("canvas.tooLarge")}>
+      {t("canvas.limit", { nodes: count, most: maxNodes })}
+    </Empty>
+  );
+}
+
+function Graph({ workflow, direction, ...marks }: Props) {
+  const { t } = useTranslation();
+  const { nodes, edges, boxes, bounds, start } = useMemo(() => toFlow(workflow, direction), [workflow, direction]);
+  const [focused, setFocused] = useState<string>();
   return (
     <section className="canvas" aria-label={t("canvas.label")}>
       <Arrowheads />
@@ -41,10 +61,12 @@ export function Canvas({ workflow, direction, ...marks }: { workflow: Workflow; 
           zoomOnDoubleClick={false}
           panActivationKeyCode={null}
           onlyRenderVisibleElements={nodes.length > 100}
+          onFocus={({ target }) => setFocused(target.closest<HTMLElement>(":has(> .node:focus-visible)")?.dataset.id)}
+          onBlur={() => setFocused(undefined)}
           proOptions={{ hideAttribution: true }}
         >
           <Background gap={18} />
-          <Zoom bounds={bounds} start={start} />
+          <Zoom bounds={bounds} start={start} reveal={boxes.get(focused ?? marks.selected ?? "")} />
         </ReactFlow>
       </MarksContext>
     </section>
@@ -68,12 +90,12 @@ function toFlow(workflow: Workflow, direction: Direction) {
     }),
   );
   const start = boxes.get(workflow.nodes.find((node) => node.type === "start")?.id ?? "") ?? bounds;
-  return { nodes, edges, bounds, start };
+  return { nodes, edges, boxes, bounds, start };
 }
 
-function Zoom({ bounds, start }: { bounds: Box; start: Box }) {
+function Zoom({ bounds, start, reveal }: { bounds: Box; start: Box; reveal?: Box }) {
   const { t } = useTranslation();
-  const { setViewport, zoomIn, zoomOut } = useReactFlow();
+  const { getViewport, setViewport, zoomIn, zoomOut } = useReactFlow();
   const width = useViewportStore((viewport) => viewport.width);
   const height = useViewportStore((viewport) => viewport.height);
 
@@ -97,6 +119,15 @@ function Zoom({ bounds, start }: { bounds: Box; start: Box }) {
     [bounds, start, width, height, setViewport],
   );
   useLayoutEffect(() => frame(readableZoom), [frame]);
+
+  // Pans no further than it takes to bring a node into view.
+  useEffect(() => {
+    if (!reveal || width === 0) return;
+    const { x, y, zoom } = getViewport();
+    const pan = (offset: number, room: number, from: number, length: number) =>
+      Math.max(Math.min(offset, room - margin - (from + length) * zoom), margin - from * zoom);
+    void setViewport({ zoom, x: pan(x, width, reveal.x, reveal.width), y: pan(y, height, reveal.y, reveal.height) });
+  }, [reveal, width, height, getViewport, setViewport]);
 
   return (
     <Panel position="bottom-right" className="zoom">

@@ -30,6 +30,7 @@ describe.each([
     expect(a[along]).toBeLessThan(b[along]);
     expect(b[along]).toBe(c[along]);
     expect(c[along]).toBeLessThan(d[along]);
+    expect(b[aside]).toBeLessThan(c[aside]);
     expect(overlap(b, c)).toBe(false);
   });
 

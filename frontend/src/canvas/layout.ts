@@ -96,7 +96,8 @@ function arrange(boxes: Map<string, Box>, links: Link[]) {
   graph.setGraph({ rankdir: "LR", ranksep: 40, nodesep: 24, edgesep: 20 });
   for (const [id, { width, height }] of boxes) graph.setNode(`n${id}`, { width, height });
   const ends = ({ edge, index }: Link) => ({ v: `n${edge.from}`, w: `n${edge.to}`, name: `${index}` });
-  for (const link of links) graph.setEdge(ends(link), { ...link.size, labelpos: "c" });
+  // dagre stacks branches in the opposite order to that in which it gets them.
+  for (const link of links.toReversed()) graph.setEdge(ends(link), { ...link.size, labelpos: "c" });
   dagre.layout(graph);
   for (const [id, box] of boxes) {
     const { x, y } = graph.node(`n${id}`);

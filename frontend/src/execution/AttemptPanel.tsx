@@ -17,6 +17,7 @@ import { VirtualList } from "../ui/VirtualList";
 import { TokenTotal } from "../usage/Tokens";
 import { isLive } from "./focus";
 import { ReworkButton } from "./Rework";
+import { useNodeName } from "./revision";
 import { Transcript } from "./Transcript";
 
 /** What sets an attempt apart from its node's first. */
@@ -40,6 +41,7 @@ interface Props {
 export function AttemptPanel({ execution, attempt, onHold }: Props) {
   const { t } = useTranslation();
   const format = useFormat();
+  const name = useNodeName(execution)(attempt.node);
   const agent = attempt.type === "agent";
   const live = isLive(attempt);
   const [tab, setTab] = useState<"activity" | "output" | "prompt" | "files">(
@@ -54,16 +56,18 @@ export function AttemptPanel({ execution, attempt, onHold }: Props) {
   ].filter(Boolean);
 
   return (
-    <section className="column attempt" aria-label={attempt.node} data-testid="attempt-panel">
+    <section className="column attempt" aria-label={name} data-testid="attempt-panel">
       <header className="panel-header">
-        <h2 className="clip">{attempt.node}</h2>
+        <h2 className="clip">{name}</h2>
         <StatusBadge status={attempt.passed === false ? "failed" : attempt.status} />
         <span className="hint clip grow" title={notes.join(" · ")}>
           {notes.join(" · ")}
         </span>
         {execution.ended_at && <ReworkButton execution={execution} node={attempt.node} />}
       </header>
-      {attempt.error && <Note failed={attempt.status === "failed"}>{attempt.error}</Note>}
+      {attempt.error && attempt.error !== execution.error && (
+        <Note failed={attempt.status === "failed"}>{attempt.error}</Note>
+      )}
       <Tabs
         tabs={[
           ["activity", t("attempt.activity")],

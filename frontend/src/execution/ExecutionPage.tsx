@@ -1,5 +1,5 @@
 import "./execution.css";
-import { Drama, PanelTopClose, PanelTopOpen } from "lucide-react";
+import { PanelTopClose, PanelTopOpen } from "lucide-react";
 import { useCallback, useState } from "react";
 import { useTranslation } from "react-i18next";
 import type { Execution } from "../api/generated";
@@ -10,18 +10,19 @@ import { Canvas } from "../canvas/Canvas";
 import { IconButton } from "../ui/Button";
 import { ErrorNote, Loaded, Note } from "../ui/Note";
 import { Page } from "../ui/Page";
-import { StatusBadge } from "../ui/Status";
+import { RehearsalBadge, StatusBadge } from "../ui/Status";
 import { createPreference, useStore } from "../ui/store";
 import { Tabs } from "../ui/Tabs";
 import { TokenTotal } from "../usage/Tokens";
 import { UsageTables } from "../usage/UsageTables";
 import { Controls } from "./Controls";
 import { type Focus, resolveFocus, topNode } from "./focus";
+import { useRevision } from "./revision";
 import { Timeline } from "./Timeline";
 
 const graphHidden = createPreference("graph-hidden");
 
-export default function ExecutionPage({ id }: { id: string }) {
+export function ExecutionPage({ id }: { id: string }) {
   const { t } = useTranslation();
   const { data: execution, error } = useApi("Timeline", [id]);
   // What is on show outlasts a lost connection, but not its own deletion.
@@ -37,7 +38,7 @@ export default function ExecutionPage({ id }: { id: string }) {
 
 function ExecutionView({ execution }: { execution: Execution }) {
   const { t } = useTranslation();
-  const workflow = useApi("Workflow", [execution.workflow_id, execution.revision], { staleTime: Infinity });
+  const workflow = useRevision(execution);
   const hidden = useStore(graphHidden) !== "";
   const [tab, setTab] = useState<"timeline" | "artifacts" | "tokens">("timeline");
   const [picked, setPicked] = useState<Focus>();
@@ -54,12 +55,7 @@ function ExecutionView({ execution }: { execution: Execution }) {
       detail={
         <>
           <StatusBadge status={execution.status} data-testid="status" />
-          {execution.rehearsal && (
-            <span className="badge" title={t("run.rehearseHint")} data-testid="rehearsal">
-              <Drama />
-              {t("execution.rehearsal")}
-            </span>
-          )}
+          {execution.rehearsal && <RehearsalBadge />}
           <span className="muted clip grow">{execution.title}</span>
         </>
       }
@@ -96,7 +92,9 @@ function ExecutionView({ execution }: { execution: Execution }) {
         aside={
           <div className="row">
             <span className="hint" data-testid="tokens">
-              <TokenTotal tokens={execution.tokens} incomplete={execution.tokens_incomplete} />
+              {(execution.tokens || execution.tokens_incomplete) && (
+                <TokenTotal tokens={execution.tokens} incomplete={execution.tokens_incomplete} />
+              )}
             </span>
             <IconButton
               icon={hidden ? PanelTopOpen : PanelTopClose}

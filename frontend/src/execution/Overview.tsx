@@ -31,7 +31,7 @@ export function Overview({ execution }: { execution: Execution }) {
         )}
         {execution.decided.length > 0 && (
           <Section title={t("execution.decisions")}>
-            <ul>
+            <ul className="decisions">
               {execution.decided.map((review) => (
                 <li key={review.id}>
                   <a className="item" href={links.review(review.id)}>

@@ -11,6 +11,7 @@ import { Choice, Field, Form, Select, TextArea } from "../ui/Form";
 import { ErrorNote } from "../ui/Note";
 import { useDraft } from "../ui/store";
 import { ExecutionLink } from "./ExecutionLink";
+import { useNodeName, useRevision } from "./revision";
 
 interface Props {
   execution: Execution;
@@ -33,8 +34,8 @@ export function ReworkButton({ execution, node }: Props) {
 
 function ReworkDialog({ execution, node: given, onClose }: Props & { onClose: () => void }) {
   const { t } = useTranslation();
-  const drawn =
-    useApi("Workflow", [execution.workflow_id, execution.revision], { staleTime: Infinity }).data?.nodes ?? [];
+  const drawn = useRevision(execution).data?.nodes ?? [];
+  const nameOf = useNodeName(execution);
   const nodes = [
     ...new Set([
       ...drawn.filter(({ type }) => type !== "start" && type !== "end").map(({ id }) => id),
@@ -57,7 +58,7 @@ function ReworkDialog({ execution, node: given, onClose }: Props & { onClose: ()
           <TextArea rows={4} required value={reason} onValue={setReason} />
         </Field>
         <Field label={t("rework.from")} hint={t("rework.hint")}>
-          <Select options={nodes} value={node} onValue={setPicked} />
+          <Select options={nodes.map((path) => [path, nameOf(path)])} value={node} onValue={setPicked} />
         </Field>
         <Choice
           label={t("rework.original", { revision: execution.revision })}

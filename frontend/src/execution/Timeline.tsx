@@ -10,6 +10,7 @@ import { VirtualList } from "../ui/VirtualList";
 import { AttemptPanel, useAttemptNotes } from "./AttemptPanel";
 import type { Focus, Shown } from "./focus";
 import { Overview } from "./Overview";
+import { useNodeName } from "./revision";
 
 interface Props {
   execution: Execution;
@@ -20,6 +21,7 @@ interface Props {
 export function Timeline({ execution, shown, onPick }: Props) {
   const { t } = useTranslation();
   const { attempt, review, node } = shown;
+  const nameOf = useNodeName(execution);
   const rows: (Attempt | Review)[] = [...execution.attempts, ...execution.waiting];
   const current = review ?? attempt;
   return (
@@ -46,9 +48,19 @@ export function Timeline({ execution, shown, onPick }: Props) {
         >
           {(row) =>
             "id" in row ? (
-              <ReviewRow review={row} current={row === current} onClick={() => onPick({ review: row.id })} />
+              <ReviewRow
+                review={row}
+                name={nameOf(row.node)}
+                current={row === current}
+                onClick={() => onPick({ review: row.id })}
+              />
             ) : (
-              <AttemptRow attempt={row} current={row === current} onClick={() => onPick({ attempt: row.number })} />
+              <AttemptRow
+                attempt={row}
+                name={nameOf(row.node)}
+                current={row === current}
+                onClick={() => onPick({ attempt: row.number })}
+              />
             )
           }
         </VirtualList>
@@ -63,7 +75,7 @@ export function Timeline({ execution, shown, onPick }: Props) {
           onHold={(held) => onPick(held ? { attempt: attempt.number } : undefined)}
         />
       ) : node ? (
-        <Empty icon={CircleDashed} title={t("execution.nothingAt", { node })}>
+        <Empty icon={CircleDashed} title={t("execution.nothingAt", { node: nameOf(node) })}>
           <StatusBadge status={execution.nodes[node]?.status ?? "pending"} />
         </Empty>
       ) : (
@@ -74,11 +86,12 @@ export function Timeline({ execution, shown, onPick }: Props) {
 }
 
 interface RowProps {
+  name: string;
   current: boolean;
   onClick: () => void;
 }
 
-function AttemptRow({ attempt, current, onClick }: RowProps & { attempt: Attempt }) {
+function AttemptRow({ attempt, name, current, onClick }: RowProps & { attempt: Attempt }) {
   const notes = useAttemptNotes(attempt);
   return (
     <button
@@ -90,19 +103,19 @@ function AttemptRow({ attempt, current, onClick }: RowProps & { attempt: Attempt
       onClick={onClick}
     >
       <StatusIcon status={attempt.passed === false ? "failed" : attempt.status} />
-      <span className="clip">{attempt.node}</span>
+      <span className="clip">{name}</span>
       <span className="hint clip grow">{notes.join(" · ")}</span>
       <span className="hint fixed">{!attempt.inherited && <Elapsed of={attempt} />}</span>
     </button>
   );
 }
 
-function ReviewRow({ review, current, onClick }: RowProps & { review: Review }) {
+function ReviewRow({ review, name, current, onClick }: RowProps & { review: Review }) {
   const kind = useKindName();
   return (
     <button type="button" className="item" aria-current={current} data-testid="waiting" onClick={onClick}>
       <StatusIcon status="waiting" />
-      <span className="clip">{review.node}</span>
+      <span className="clip">{name}</span>
       <span className="hint clip grow">{kind(review)}</span>
     </button>
   );

@@ -1,15 +1,18 @@
 import { useVirtualizer } from "@tanstack/react-virtual";
 import clsx from "clsx";
 import { ArrowDown, Check, ChevronRight, Ellipsis, MessageSquare, X } from "lucide-react";
-import { useCallback, useEffect, useLayoutEffect, useMemo, useRef, useState } from "react";
+import { type UIEvent, useCallback, useEffect, useLayoutEffect, useMemo, useRef, useState } from "react";
 import { useTranslation } from "react-i18next";
 import { Button } from "../ui/Button";
+import { Markdown } from "../ui/Markdown";
 import { Empty, ErrorNote, Note } from "../ui/Note";
 import { PlainText } from "../ui/PlainText";
 import { type Block, gist, toBlocks } from "./blocks";
 import { useTranscript } from "./useTranscript";
 
 const nearPx = 40;
+
+const likelyHeight = ({ kind, text }: Block) => (kind.startsWith("tool") ? 40 : 8 + 19 * text.split("\n").length);
 
 interface Props {
   execution: string;
@@ -23,7 +26,7 @@ export function Transcript({ execution, attempt, live, plain }: Props) {
   const { t } = useTranslation();
   const scroller = useRef<HTMLDivElement>(null);
   const [following, setFollowing] = useState(true);
-  const { pages, error, loadEarlier } = useTranscript(execution, attempt, live, () => following);
+  const { pages, error, loadEarlier } = useTranscript(execution, attempt, live, following);
   const blocks = useMemo(() => toBlocks(pages), [pages]);
   // Kept here, since a row is unmounted when it scrolls away.
   const [opened, setOpened] = useState<Record<string, boolean>>({});
@@ -32,7 +35,7 @@ export function Transcript({ execution, attempt, live, plain }: Props) {
     count: blocks.length,
     getScrollElement: () => scroller.current,
     getItemKey: useCallback((index: number) => blocks[index]?.key ?? index, [blocks]),
-    estimateSize: () => 36,
+    estimateSize: (index) => likelyHeight(blocks[index] as Block),
     overscan: 8,
     paddingStart: 8,
     paddingEnd: 12,
@@ -41,20 +44,28 @@ export function Transcript({ execution, attempt, live, plain }: Props) {
   });
   const rows = virtualizer.getVirtualItems();
 
-  useLayoutEffect(() => {
-    if (following && blocks.length > 0) virtualizer.scrollToEnd();
-  }, [following, blocks, virtualizer]);
+  const height = virtualizer.getTotalSize();
+  const fits = height <= (virtualizer.scrollRect?.height ?? 0);
 
-  const atStart = (virtualizer.scrollOffset ?? 0) < nearPx;
-  const fits = virtualizer.getTotalSize() <= (virtualizer.scrollRect?.height ?? 0);
-  useEffect(() => {
-    if (atStart && (!following || fits)) loadEarlier?.();
-  }, [atStart, following, fits, loadEarlier]);
-
-  function onScroll() {
-    if (virtualizer.isAtEnd()) setFollowing(true);
-    else if (virtualizer.scrollDirection === "backward") setFollowing(false);
+  // Only scrolling up leaves the end: growth and the virtualizer's own corrections do not.
+  const lastTop = useRef(0);
+  const [atStart, setAtStart] = useState(false);
+  function onScroll({ currentTarget: { scrollTop, scrollHeight, clientHeight } }: UIEvent) {
+    if (scrollHeight - scrollTop - clientHeight < nearPx) setFollowing(true);
+    else if (scrollTop < lastTop.current) setFollowing(false);
+    lastTop.current = scrollTop;
+    setAtStart(scrollTop < nearPx);
   }
+
+  useLayoutEffect(() => {
+    if (!following || !scroller.current) return;
+    scroller.current.scrollTop = height;
+    lastTop.current = scroller.current.scrollTop;
+  }, [following, height]);
+
+  useEffect(() => {
+    if (fits || (atStart && !following)) loadEarlier?.();
+  }, [atStart, following, fits, loadEarlier]);
 
   return (
     <>
@@ -70,11 +81,12 @@ export function Transcript({ execution, attempt, live, plain }: Props) {
             {t(live ? "attempt.awaiting" : "attempt.seeOutput")}
           </Empty>
         )}
-        <div style={{ height: blocks.length && virtualizer.getTotalSize() }}>
+        <div style={{ height: blocks.length && height }}>
           {rows.map(({ index, key, start }) => (
             <div key={key} ref={virtualizer.measureElement} data-index={index} style={{ top: start }}>
               <BlockView
                 block={blocks[index] as Block}
+                plain={plain}
                 open={opened[key as string] ?? false}
                 onToggle={(open) => {
                   setOpened({ ...opened, [key as string]: open });
@@ -94,11 +106,18 @@ export function Transcript({ execution, attempt, live, plain }: Props) {
   );
 }
 
-function BlockView({ block, open, onToggle }: { block: Block; open: boolean; onToggle: (open: boolean) => void }) {
+interface BlockProps {
+  block: Block;
+  plain: boolean;
+  open: boolean;
+  onToggle: (open: boolean) => void;
+}
+
+function BlockView({ block, plain, open, onToggle }: BlockProps) {
   const { t } = useTranslation();
   switch (block.kind) {
     case "text":
-      return <PlainText text={block.text} />;
+      return plain || block.partial ? <PlainText text={block.text} /> : <Markdown text={block.text} />;
     case "reasoning":
       return (
         <div className="reasoning">

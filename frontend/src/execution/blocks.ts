@@ -4,6 +4,8 @@ import type { AgentEvent, TranscriptPage } from "../api/generated";
 export interface Block extends AgentEvent {
   key: string;
   result?: AgentEvent;
+  /** It is one stretch of a longer run of text, so any Markdown in it may be cut through. */
+  partial?: boolean;
 }
 
 /** How much of a transcript is held while it streams. */
@@ -25,13 +27,14 @@ export function toBlocks(pages: TranscriptPage[]): Block[] {
     for (const [index, event] of events.entries()) {
       const last = blocks.at(-1);
       const call = event.kind === "tool_result" && calls.get(event.call ?? "");
-      const flows = event.kind === "text" || event.kind === "reasoning";
+      const goesOn = last?.kind === event.kind && (event.kind === "text" || event.kind === "reasoning");
       if (call) {
         call.result = { ...event, text: (call.result?.text ?? "") + event.text };
-      } else if (flows && last?.kind === event.kind && last.text.length < blockLength) {
+      } else if (goesOn && last.text.length < blockLength) {
         last.text += event.text;
       } else {
-        const block = { ...event, key: `${start}.${index}` };
+        if (goesOn) last.partial = true;
+        const block = { ...event, key: `${start}.${index}`, partial: goesOn };
         blocks.push(block);
         if (event.kind === "tool_call" && event.call) calls.set(event.call, block);
       }
@@ -40,11 +43,15 @@ export function toBlocks(pages: TranscriptPage[]): Block[] {
   return blocks;
 }
 
-/** The arguments of a tool call on one line: their values, if they are a JSON object. */
+/** The arguments of a tool call on one line: their values, the shortest first, if they are a JSON object. */
 export function gist(args: string): string {
   try {
     const values = Object.values(JSON.parse(args) as object).filter((value) => typeof value === "string");
-    if (args.startsWith("{") && values.length > 0) return values.join("  ").slice(0, 200);
+    if (args.startsWith("{") && values.length > 0)
+      return values
+        .sort((a, b) => a.length - b.length)
+        .join("  ")
+        .slice(0, 200);
   } catch {
     // Some agents describe a call in plain words.
   }

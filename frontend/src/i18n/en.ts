@@ -32,6 +32,8 @@ export const en = {
     settings: "Settings",
     latest: "Latest",
     unknown: "There is no such page",
+    crashed: "This page could not be shown",
+    reload: "Reload",
     back: "Go to the workbench",
   },
   status: {
@@ -79,6 +81,8 @@ export const en = {
   },
   canvas: {
     label: "Graph",
+    tooLarge: "Too large to draw",
+    limit: "It has {{nodes, number}} nodes, and the canvas draws up to {{most, number}}. It runs all the same.",
     fit: "Fit to view",
     zoomIn: "Zoom in",
     zoomOut: "Zoom out",
@@ -222,7 +226,6 @@ export const en = {
     byRole: "By role",
     byExecution: "By execution",
     largest: "the largest {{shown}} of {{all}}",
-    noRole: "No identity",
     incomplete: "Incomplete",
     incompleteHint: "An agent reported no usage for some attempts, so the true figures are higher.",
     priceHint: "A cost is shown once every model in it has a price in Settings.",

@@ -34,6 +34,8 @@ export const zh: typeof en = {
     settings: "设置",
     latest: "最近",
     unknown: "没有这个页面",
+    crashed: "无法显示此页面",
+    reload: "重新加载",
     back: "返回工作台",
   },
   status: {
@@ -80,6 +82,8 @@ export const zh: typeof en = {
   },
   canvas: {
     label: "流程图",
+    tooLarge: "节点太多，无法绘制",
+    limit: "共有 {{nodes, number}} 个节点，画布最多绘制 {{most, number}} 个。这不影响运行。",
     fit: "适应视图",
     zoomIn: "放大",
     zoomOut: "缩小",
@@ -223,7 +227,6 @@ export const zh: typeof en = {
     byRole: "按角色",
     byExecution: "按执行",
     largest: "共 {{all}} 项，显示用量最大的 {{shown}} 项",
-    noRole: "未设置身份",
     incomplete: "不完整",
     incompleteHint: "部分尝试的智能体没有报告用量，实际数字会更高。",
     priceHint: "在设置中为所用的每个模型填写价格后，即可显示费用。",

@@ -4,10 +4,12 @@ import { useTranslation } from "react-i18next";
 import type { Review, ReviewDetail } from "../api/generated";
 import { useApi } from "../api/queries";
 import { ArtifactView, artifactKey } from "../artifacts/ArtifactView";
+import { useNodeName } from "../execution/revision";
 import { links } from "../shell/route";
 import { Markdown } from "../ui/Markdown";
 import { ErrorNote } from "../ui/Note";
 import { PlainText } from "../ui/PlainText";
+import { RehearsalBadge } from "../ui/Status";
 import { Ago } from "../ui/Time";
 import { DecisionForm } from "./DecisionForm";
 
@@ -35,6 +37,8 @@ export function ReviewPanel({ id, linked, onDecided }: Props) {
   const kind = useKindName();
   const outcome = useOutcomeName();
   const { data: review, error } = useApi("Review", [id]);
+  const execution = useApi("Timeline", [review?.execution ?? ""], { enabled: !!review }).data;
+  const nameOf = useNodeName(execution);
   if (!review) {
     return (
       <div className="column">
@@ -46,15 +50,15 @@ export function ReviewPanel({ id, linked, onDecided }: Props) {
   return (
     <section className="column" aria-label={kind(review)} data-testid="review" data-kind={review.kind}>
       <header className="panel-header">
-        <h2 className="clip">{review.node}</h2>
+        <h2 className="clip">{nameOf(review.node)}</h2>
         <span className={open ? "badge status waiting" : "badge"}>{kind(review)}</span>
-        <span className="hint clip grow">
-          {open && review.deadline && (
-            <>
-              {t("reviews.deadline")} <Ago time={review.deadline} />
-            </>
-          )}
-        </span>
+        {linked && execution?.rehearsal && <RehearsalBadge />}
+        <span className="muted clip grow">{linked && execution?.title}</span>
+        {open && review.deadline && (
+          <span className="hint fixed">
+            {t("reviews.deadline")} <Ago time={review.deadline} />
+          </span>
+        )}
         {linked && (
           <a className="button quiet" href={links.execution(review.execution)} data-testid="open-execution">
             {t("reviews.openExecution")}

@@ -10,7 +10,7 @@ import { Ago } from "../ui/Time";
 import { VirtualList } from "../ui/VirtualList";
 import { ReviewPanel, useKindName } from "./ReviewPanel";
 
-export default function ReviewsPage({ id }: { id: string }) {
+export function ReviewsPage({ id }: { id: string }) {
   const { t } = useTranslation();
   const kind = useKindName();
   const query = useApi("Reviews", [], { refetchOnMount: "always" });

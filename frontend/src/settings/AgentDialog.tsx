@@ -69,7 +69,7 @@ export function AgentDialog({
           />
         </Field>
         <Field label={t("agents.arguments")} hint={t("run.onePerLine")}>
-          <TextArea rows={2} className="mono" value={args} onValue={setArgs} />
+          <TextArea rows={3} className="mono" value={args} onValue={setArgs} />
         </Field>
         {dsh && (
           <Field label={t("agents.url")} hint={t("agents.urlHint")}>

@@ -131,9 +131,8 @@ function AgentRow({ agent, onDefault, onEdit, onRemove }: RowProps) {
           />
         )}
       </div>
-      <p className="hint wrap">
-        {agent.detail} {agent.remedy}
-      </p>
+      {agent.remedy && <p>{agent.remedy}</p>}
+      <p className="hint wrap">{agent.detail}</p>
       <ErrorNote error={test.error} />
       {test.data && (
         <Note failed={!test.data.ok} icon={test.data.ok ? CircleCheck : undefined}>

@@ -7,7 +7,7 @@ import type { useSaveSettings } from "./save";
 export function SaveBar({ save, changed }: { save: ReturnType<typeof useSaveSettings>; changed: boolean }) {
   const { t } = useTranslation();
   return (
-    <>
+    <div className="save-bar stack tight">
       <ErrorNote error={save.error} />
       <div className="row">
         <Button type="submit" variant="primary" disabled={!changed} busy={save.isPending}>
@@ -22,6 +22,6 @@ export function SaveBar({ save, changed }: { save: ReturnType<typeof useSaveSett
           )}
         </span>
       </div>
-    </>
+    </div>
   );
 }

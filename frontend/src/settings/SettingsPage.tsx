@@ -13,7 +13,7 @@ import { ProjectSettings } from "./ProjectSettings";
 
 const parts = ["agents", "guards", "prices", "project", "appearance"] as const;
 
-export default function SettingsPage() {
+export function SettingsPage() {
   const { t } = useTranslation();
   const [part, setPart] = useState<(typeof parts)[number]>("agents");
   const settings = useApi("Settings", []);

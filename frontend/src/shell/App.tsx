@@ -1,20 +1,19 @@
 import "./shell.css";
 import { Compass, KeyRound, Unplug } from "lucide-react";
-import { lazy, Suspense, useEffect } from "react";
+import { useEffect } from "react";
 import { useTranslation } from "react-i18next";
 import { api, inWindow } from "../api/client";
 import { connection } from "../api/transport";
+import { ExecutionPage } from "../execution/ExecutionPage";
+import { ReviewsPage } from "../reviews/ReviewsPage";
+import { SettingsPage } from "../settings/SettingsPage";
 import { Empty } from "../ui/Note";
 import { useStore } from "../ui/store";
 import { Workbench } from "../workbench/Workbench";
+import { WorkflowPage } from "../workflow/WorkflowPage";
+import { Boundary } from "./Boundary";
 import { links, type Route, useRoute } from "./route";
 import { Sidebar } from "./Sidebar";
-
-// The canvas and Markdown are most of the code, and the first screen needs neither.
-const WorkflowPage = lazy(() => import("../workflow/WorkflowPage"));
-const ExecutionPage = lazy(() => import("../execution/ExecutionPage"));
-const ReviewsPage = lazy(() => import("../reviews/ReviewsPage"));
-const SettingsPage = lazy(() => import("../settings/SettingsPage"));
 
 /** The window has no way back from another site, so its links go to the system's browser. */
 function openOutside(event: MouseEvent) {
@@ -45,9 +44,9 @@ export function App() {
     <div className="app">
       <Sidebar route={route} />
       <main>
-        <Suspense>
+        <Boundary key={route.page}>
           <CurrentPage route={route} />
-        </Suspense>
+        </Boundary>
       </main>
       {state === "lost" && (
         <div className="reconnecting" role="status">

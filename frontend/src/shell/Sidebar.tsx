@@ -1,4 +1,4 @@
-import { Inbox, LayoutGrid, Settings } from "lucide-react";
+import { Drama, Inbox, LayoutGrid, Settings } from "lucide-react";
 import { useTranslation } from "react-i18next";
 import { useApi } from "../api/queries";
 import { ProjectSwitcher } from "../project/ProjectSwitcher";
@@ -33,7 +33,7 @@ export function Sidebar({ route }: { route: Route }) {
       </a>
       <div className="latest">
         {latest.length > 0 && <h2 className="caption">{t("nav.latest")}</h2>}
-        {latest.map(({ id, status, title, workflow }) => (
+        {latest.map(({ id, status, title, workflow, rehearsal }) => (
           <a
             key={id}
             className="item"
@@ -41,7 +41,8 @@ export function Sidebar({ route }: { route: Route }) {
             aria-current={route.page === "executions" && route.id === id ? "page" : undefined}
           >
             <StatusIcon status={status} />
-            <span className="clip">{title || workflow}</span>
+            <span className="clip grow">{title || workflow}</span>
+            {rehearsal && <Drama role="img" aria-label={t("execution.rehearsal")} />}
           </a>
         ))}
       </div>

@@ -8,6 +8,7 @@ import {
   CircleStop,
   CircleX,
   Clock,
+  Drama,
   Hand,
   Unplug,
 } from "lucide-react";
@@ -42,6 +43,16 @@ export function StatusBadge({ status, ...rest }: { status: string; "data-testid"
     <span className={`badge status ${status}`} data-status={status} {...rest}>
       <Icon />
       {t(`status.${status as Known}`)}
+    </span>
+  );
+}
+
+export function RehearsalBadge() {
+  const { t } = useTranslation();
+  return (
+    <span className="badge" title={t("run.rehearseHint")} data-testid="rehearsal">
+      <Drama />
+      {t("execution.rehearsal")}
     </span>
   );
 }

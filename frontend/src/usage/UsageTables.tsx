@@ -16,6 +16,11 @@ const fresh = ({ tokens }: UsageRow) => (tokens ? tokens.input + tokens.cache_wr
 /** What an execution or a project has spent. */
 export function UsageTables({ of }: { of: UsageRequest }) {
   const { t } = useTranslation();
+  const recent = useApi("Executions", [{ limit: 200 }], { enabled: !!of.dir }).data;
+  const titleOf = (id: string) => {
+    const execution = recent?.find((execution) => execution.id === id);
+    return execution?.title || execution?.workflow || id;
+  };
   return (
     <Loaded query={useApi("Usage", [of])}>
       {({ total, nodes, roles, executions, currency }) => {
@@ -63,7 +68,7 @@ export function UsageTables({ of }: { of: UsageRequest }) {
                       ).map((row) => (
                         <Row
                           key={row.name}
-                          row={row}
+                          row={group === "byExecution" ? { ...row, name: titleOf(row.name) } : row}
                           currency={currency}
                           href={group === "byExecution" ? links.execution(row.name) : undefined}
                         />
@@ -89,7 +94,7 @@ function Row({ row, currency, href }: { row: UsageRow; currency: string; href?: 
     <tr>
       <th scope="row" title={name}>
         <div className="row">
-          <span className="clip">{href ? <a href={href}>{name}</a> : name || t("usage.noRole")}</span>
+          <span className="clip">{href ? <a href={href}>{name}</a> : name}</span>
           {incomplete && tokens && <span className="badge">{t("usage.incomplete")}</span>}
         </div>
       </th>

@@ -87,11 +87,7 @@ export function RunForm({ workflow }: { workflow: Workflow }) {
             options={agents.map(({ name, available }) => [name, available ? name : t("run.unavailable", { name })])}
           />
         </Field>
-        {agent && !agent.available && !rehearse && (
-          <Note>
-            {agent.detail} {agent.remedy}
-          </Note>
-        )}
+        {agent && !agent.available && !rehearse && <Note>{agent.remedy}</Note>}
         <Choice
           label={t("run.rehearse")}
           hint={t("run.rehearseHint")}

@@ -8,11 +8,10 @@ import { Canvas } from "../canvas/Canvas";
 import { IconButton } from "../ui/Button";
 import { ErrorNote, Note, Problems } from "../ui/Note";
 import { Facts, Page } from "../ui/Page";
-import { PlainText } from "../ui/PlainText";
 import { Tabs } from "../ui/Tabs";
 import { RunForm } from "./RunForm";
 
-export default function WorkflowPage({ workflowRef }: { workflowRef: string }) {
+export function WorkflowPage({ workflowRef }: { workflowRef: string }) {
   const { t } = useTranslation();
   const { data: workflow, error, refetch } = useApi("Workflow", [workflowRef, 0]);
   const problems = workflow?.problems.length ?? 0;
@@ -67,8 +66,15 @@ function Definition({ workflow }: { workflow: Workflow }) {
       onSelect={setTab}
     >
       {tab === "source" ? (
-        <div className="scroll padded">
-          <PlainText text={workflow.source} />
+        <div className="scroll padded source">
+          <pre aria-hidden="true">
+            {workflow.source
+              .trimEnd()
+              .split("\n")
+              .map((_, index) => index + 1)
+              .join("\n")}
+          </pre>
+          <pre>{workflow.source}</pre>
         </div>
       ) : (
         <>
