@@ -28,6 +28,7 @@ packages=("pnpm@$pnpm_version")
 node=$(node -p process.execPath)
 if (($(node -p 'parseInt(process.versions.node)') < 24)); then
   # This is the package that npm's `node` fetches from its install script.
+  # shellcheck disable=SC2016 # the template is JavaScript's
   package=$(node -p '`node-${process.platform == "darwin" && process.arch == "arm64" ? "bin-" : ""}${process.platform}-${process.arch}`')
   packages+=("$package@$node_version")
   node=$dir/setup/node_modules/$package/bin/node
