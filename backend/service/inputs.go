@@ -27,7 +27,7 @@ func (s *Service) runInputs(declared []*workflow.RunInput, typed map[string][]st
 		values := slices.DeleteFunc(slices.Clone(typed[input.Name]), func(value string) bool { return strings.TrimSpace(value) == "" })
 		if len(values) == 0 && input.Default != nil {
 			values = []string{*input.Default}
-			if takesPaths(input) && !filepath.IsAbs(values[0]) {
+			if input.Type.FileBacked() && !filepath.IsAbs(values[0]) {
 				values[0] = filepath.Join(plan.Dir, values[0])
 			}
 		}
@@ -54,15 +54,11 @@ func (s *Service) runInputs(declared []*workflow.RunInput, typed map[string][]st
 	return artifacts, nil
 }
 
-func takesPaths(input *workflow.RunInput) bool {
-	return input.Type == workflow.InputFile || input.Type == workflow.InputFiles || input.Type == workflow.InputDirectory
-}
-
 func (s *Service) runInput(input *workflow.RunInput, values []string) (workflow.Artifact, error) {
 	if len(values) > 1 && input.Type != workflow.InputFiles {
 		return workflow.Artifact{}, refuse("The input %s takes one value, and was given %d.", input.Name, len(values))
 	}
-	if !takesPaths(input) {
+	if !input.Type.FileBacked() {
 		if err := vetText("input "+input.Name, values[0]); err != nil {
 			return workflow.Artifact{}, err
 		}

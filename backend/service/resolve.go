@@ -18,10 +18,8 @@ import (
 	"baton/backend/workflow"
 )
 
-const (
-	templatePrefix = "template:"
-	storedPrefix   = "stored:" // begins the key of a source inside a stored workflow: stored:ID#KEY
-)
+// storedPrefix begins the key of a source inside a saved workflow: stored:ID#KEY.
+const storedPrefix = "stored:"
 
 // opened is a workflow that a reference led to.
 type opened struct {
@@ -79,7 +77,7 @@ func (s *Service) openRevision(ctx context.Context, revision store.Revision) (*o
 
 // source reads a template or a file. Its error is fs.ErrNotExist when ref names no file.
 func (s *Service) source(ref string) (workflow.Source, error) {
-	if id, ok := strings.CutPrefix(ref, templatePrefix); ok {
+	if id, ok := strings.CutPrefix(ref, library.TemplatePrefix); ok {
 		text, err := s.library.Template(id)
 		return workflow.Source{Key: ref, Text: text}, refusalIf[*library.Refusal](err)
 	}
@@ -163,7 +161,7 @@ func (s *Service) include(ctx context.Context, from workflow.Source, ref string)
 		text, err := s.library.Preset(id)
 		return workflow.Source{Key: ref, Text: text}, err
 	}
-	if strings.HasPrefix(ref, templatePrefix) {
+	if strings.HasPrefix(ref, library.TemplatePrefix) {
 		return s.source(ref)
 	}
 	path := ref
@@ -178,7 +176,7 @@ func (s *Service) include(ctx context.Context, from workflow.Source, ref string)
 	if owner, err := s.stored(ctx, ref); err == nil && owner.Saved {
 		return s.includeStored(ctx, owner.ID, func(d *store.Definition) (workflow.Source, error) { return d.Source, nil })
 	}
-	if source, err := s.source(templatePrefix + ref); err == nil {
+	if source, err := s.source(library.TemplatePrefix + ref); err == nil {
 		return source, nil
 	}
 	return workflow.Source{}, fmt.Errorf("%q is not a file beside this one, a saved workflow or a template", ref)

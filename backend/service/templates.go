@@ -30,7 +30,7 @@ func (s *Service) SaveTemplate(ctx context.Context, ref, id string) (Template, e
 	if err != nil {
 		return Template{}, err
 	}
-	copied := workflow.Source{Key: templatePrefix + id, Text: o.definition.Source.Text}
+	copied := workflow.Source{Key: library.TemplatePrefix + id, Text: o.definition.Source.Text}
 	_, _, problems := store.Gather(copied, func(from workflow.Source, ref string) (workflow.Source, error) { return s.include(ctx, from, ref) })
 	if len(problems) > 0 {
 		return Template{}, &InputError{Message: "As a template it would not work, since a template has no files beside it. Save what it includes first.", Problems: problems}

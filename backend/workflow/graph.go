@@ -9,6 +9,7 @@ func (r *reader) analyse() []*Node {
 	r.findEnds()
 	for _, n := range w.Nodes {
 		r.checkRoutes(n)
+		r.checkCargo(n)
 		r.checkHandover(n)
 	}
 	if w.Start == nil {

@@ -58,21 +58,22 @@ var (
 
 // The graph.
 var (
-	noStart        = wording{"missing_start", "No node is of type start. Add `start: {type: start}` and an edge from it."}
-	noEnd          = wording{"missing_end", "No node is of type end. Add `end: {type: end}` and an edge to it."}
-	secondStart    = wording{"multiple_start", "%s is a second start node, after %s. Keep one, and give it several edges."}
-	secondEnd      = wording{"multiple_end", "%s is a second end node, after %s. Keep one, and lead several edges to it."}
-	unknownNode    = wording{"unknown_node", "%s names %q, and no node has that id%s. Correct the id, or add the node."}
-	intoStart      = wording{"edge_to_start", "No edge may lead to %s, the start node. To loop, lead it to the first node after that."}
-	outOfEnd       = wording{"edge_from_end", "No edge may leave %s, the end node. Start it at a node before that."}
-	unreachable    = wording{"unreachable_node", "No path leads from %s to %s, so it would never run. Add an edge to it, or remove it."}
-	tangledCycle   = wording{"invalid_cycle", "The cycle through %s and %s can be entered at either, so it has no first node to count rounds at. Lead every edge from outside to one node of it."}
-	boundOffLoop   = wording{"not_a_loop", "`max_iterations` is on the edge from %s to %s, which closes no loop. Move it to the edge that leads back, or remove it."}
-	routeUnused    = wording{"route_unused", "The edge has the route %q, but %s has %s routing, which ignores routes. Give the node `routing: agent` or `routing: human`, or use `when`."}
-	noRoutes       = wording{"missing_route", "%s has `routing: agent`, but none of its edges has a `route` to pick. Name the routes, or remove `routing`."}
-	unresolved     = wording{CodeUnresolved, "The %s %q cannot be read: %s."}
-	recursion      = wording{"recursion", "The %s %q is used inside itself, so it would never end. Remove this use of it."}
-	inputNotPassed = wording{"missing_input", "The workflow %q needs an input named %s. Give it one with `mapping: {%[2]s: output}` on an edge to %s."}
+	noStart         = wording{"missing_start", "No node is of type start. Add `start: {type: start}` and an edge from it."}
+	noEnd           = wording{"missing_end", "No node is of type end. Add `end: {type: end}` and an edge to it."}
+	secondStart     = wording{"multiple_start", "%s is a second start node, after %s. Keep one, and give it several edges."}
+	secondEnd       = wording{"multiple_end", "%s is a second end node, after %s. Keep one, and lead several edges to it."}
+	unknownNode     = wording{"unknown_node", "%s names %q, and no node has that id%s. Correct the id, or add the node."}
+	intoStart       = wording{"edge_to_start", "No edge may lead to %s, the start node. To loop, lead it to the first node after that."}
+	outOfEnd        = wording{"edge_from_end", "No edge may leave %s, the end node. Start it at a node before that."}
+	unreachable     = wording{"unreachable_node", "No path leads from %s to %s, so it would never run. Add an edge to it, or remove it."}
+	tangledCycle    = wording{"invalid_cycle", "The cycle through %s and %s can be entered at either, so it has no first node to count rounds at. Lead every edge from outside to one node of it."}
+	boundOffLoop    = wording{"not_a_loop", "`max_iterations` is on the edge from %s to %s, which closes no loop. Move it to the edge that leads back, or remove it."}
+	routeUnused     = wording{"route_unused", "The edge has the route %q, but %s has %s routing, which ignores routes. Give the node `routing: agent` or `routing: human`, or use `when`."}
+	noRoutes        = wording{"missing_route", "%s has `routing: agent`, but none of its edges has a `route` to pick. Name the routes, or remove `routing`."}
+	unknownArtifact = wording{"unknown_artifact", "%s has no artifact named %q%s. Use %s."}
+	unresolved      = wording{CodeUnresolved, "The %s %q cannot be read: %s."}
+	recursion       = wording{"recursion", "The %s %q is used inside itself, so it would never end. Remove this use of it."}
+	inputNotPassed  = wording{"missing_input", "The workflow %q needs an input named %s. Give it one with `mapping: {%[2]s: output}` on an edge to %s."}
 )
 
 // Expressions.

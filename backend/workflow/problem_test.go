@@ -60,6 +60,7 @@ func faults() []fault {
 		{"a bare ! in a command", around("{name: é, type: check, run: ! grep x y}", ""), "unquoted_tag", 4, "quotes"},
 		{"an empty condition", blockEdge(""), "invalid_value", 11, "an expression"},
 
+		{"a misspelt artifact", around(agent, "mapping: {draft: ouptut}"), "unknown_artifact", 8, `did you mean "output"?`},
 		{"a misspelt key", around("{type: check, rnu: x}", ""), "unknown_key", 4, `did you mean "run"?`},
 		{"another type's key", around("{type: agent, run: x}", ""), "unknown_key", 4, "belongs to type check"},
 		{"a misspelt type", around("{type: agnet, role: x}", "when: passed"), "invalid_value", 4, `did you mean "agent"?`},

@@ -2,6 +2,7 @@ package workflow
 
 import (
 	"slices"
+	"strings"
 
 	"go.yaml.in/yaml/v3"
 )
@@ -96,6 +97,37 @@ func (r *reader) checkRoutes(n *Node) {
 			r.reportOn(n.ID, routeUnused.at(e.Line, e.Route, n.ID, n.Routing))
 		}
 	}
+}
+
+// checkCargo refuses an edge that names an artifact which its source never has, as nothing would cross.
+func (r *reader) checkCargo(n *Node) {
+	if n.Disabled || n.Type == Subworkflow || n.Type == "" {
+		return // what these offer depends on other nodes
+	}
+	for _, e := range n.Out {
+		names := slices.Clone(e.Artifacts)
+		for _, binding := range e.Mapping {
+			names = append(names, binding.Artifact)
+		}
+		for _, name := range names {
+			if offered := r.offeredBy(n); name != "" && name != n.ID && !slices.Contains(offered, name) {
+				r.reportOn(n.ID, unknownArtifact.at(e.Line, n.ID, name, didYouMean(name, offered), strings.Join(offered, ", ")))
+			}
+		}
+	}
+}
+
+func (r *reader) offeredBy(n *Node) []string {
+	offered := []string{OutputName}
+	if n.Type == Agent || n.Type == Check || n.Type == Map {
+		offered = append(offered, FilesName)
+	}
+	if n.Type == Start {
+		for _, input := range r.flow.Inputs {
+			offered = append(offered, input.Name)
+		}
+	}
+	return offered
 }
 
 // checkHandover refuses a subworkflow with a required input that no edge can bring.

@@ -5,6 +5,9 @@ import "encoding/json"
 // OutputName is the name of the artifact that is a node's output.
 const OutputName = "output"
 
+// FilesName is the name of the artifact that holds what a node changed in the working directory.
+const FilesName = "files"
+
 // Kind is the kind of an artifact.
 type Kind string
 
