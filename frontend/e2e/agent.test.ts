@@ -86,6 +86,9 @@ test("two agents and a review: streamed, sent back, edited after a restart, acco
   await page.getByRole("status").waitFor({ state: "hidden" });
   await page.getByTestId("edit").click();
   await page.getByTestId("edited").fill("An empty cart totals zero, as edited.");
+  await page.getByTestId("overview").click(); // a look elsewhere loses nothing
+  await page.getByTestId("waiting").click();
+  expect(await page.getByTestId("edited").inputValue()).toContain("as edited");
   await shoot(page, "edit");
   await page.getByTestId("confirm-edit").click();
   await reaches(page, "completed");
@@ -138,6 +141,8 @@ test("two agents and a review: streamed, sent back, edited after a restart, acco
   await reaches(page, "completed");
   expect(await baton.heard()).toContain("Too terse");
   await shoot(page, "rework-tree");
+  await page.getByLabel("View", { exact: true }).selectOption({ index: 1 });
+  await shows(page.getByTestId("result"), "The two versions are the same.");
 });
 
 test("a person's message reaches the running agent", async () => {

@@ -1,3 +1,4 @@
+import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, expect, test } from "vitest";
 import { startBaton } from "./rig/baton";
@@ -55,6 +56,15 @@ test("a typed folder becomes the project; a wrong one is refused, and an input m
   await page.keyboard.press("Enter");
   await shows(page.getByTestId("workflow-file"), "Fix until green");
   await shows(page.getByTestId("project"), "shop");
+
+  await page.getByTestId("project").click();
+  await page.getByRole("dialog").getByRole("button", { name: "Choose folder" }).click();
+  await path.fill(baton.bin);
+  await press(page, "Open");
+  await shows(page.getByRole("main"), "No workflow files");
+  await page.getByTestId("project").click();
+  await page.getByRole("dialog").getByRole("button", { name: "shop" }).click();
+  await shows(page.getByTestId("workflow-file"), "Fix until green");
 });
 
 test("a real run without an agent is refused, and never becomes a rehearsal", async () => {
@@ -70,7 +80,10 @@ test("a real run without an agent is refused, and never becomes a rehearsal", as
 });
 
 test("a broken workflow shows its problems in place of the form", async () => {
-  const page = await open(workflow("broken.yaml"));
+  const page = await open(baton.url);
+  await page.getByTestId("open-workflow").click();
+  await page.getByLabel("Path").fill(join(baton.project, "broken.yaml"));
+  await press(page, "Open");
   await shows(page.getByTestId("problems"), /line 5.*retrys/s);
   await page.getByTestId("node-coder").getByLabel("Has a problem").waitFor();
   expect(await page.getByTestId("run").count()).toBe(0);
@@ -196,6 +209,16 @@ test("settings add an agent, save guards, and refuse a bad threshold", async () 
     agents: { mine: { kind: "acp", command: ["/opt/my agent/run", "--acp", "--name=a b"] } },
     guards: { repeated_calls: 25 },
   });
+});
+
+test("settings offer a known ACP agent that is on the PATH", async () => {
+  symlinkSync(process.execPath, join(baton.bin, "qwen")); // it is looked for, and never started
+  const page = await open(`${baton.url}#/settings`);
+  await press(page, "Add qwen");
+  await shows(page.getByTestId("agent-qwen"), "Available");
+  await press(page, "Remove qwen");
+  await press(page, "Remove qwen");
+  await page.getByRole("button", { name: "Add qwen" }).waitFor();
 });
 
 test("language and theme follow the system until they are chosen, and are then remembered", async () => {

@@ -37,6 +37,7 @@ export async function startBaton(script?: object[]) {
   );
   const env: NodeJS.ProcessEnv = { ...model.env, BATON_TOKEN: "e2e" };
   if (!script) env.PATH = env.PATH?.split(delimiter).slice(1).join(delimiter); // the pinned DSH comes first
+  env.PATH = [scratch, env.PATH].join(delimiter);
   const serve = (port: number) =>
     launch<{ url: string; port: number }>(headless, ["serve", "--json", `--port=${port}`], env);
   let server = await serve(0);
@@ -54,6 +55,8 @@ export async function startBaton(script?: object[]) {
   return {
     url: server.url,
     project,
+    /** A folder on its PATH. */
+    bin: scratch,
     call,
     /** Starts one of the project's workflows, and returns the link to its execution. */
     run: async (file: string, request: string, rehearse = false) =>

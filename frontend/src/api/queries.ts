@@ -1,4 +1,11 @@
-import { type Query, QueryClient, type UseQueryOptions, useMutation, useQuery } from "@tanstack/react-query";
+import {
+  focusManager,
+  type Query,
+  QueryClient,
+  type UseQueryOptions,
+  useMutation,
+  useQuery,
+} from "@tanstack/react-query";
 import { transport } from "./client";
 import { coalesce } from "./coalesce";
 import type { Methods } from "./generated";
@@ -12,6 +19,13 @@ export const queryClient = new QueryClient({
     queries: { retry: false, networkMode: "always" },
     mutations: { networkMode: "always" },
   },
+});
+
+// A file may have been edited in another program meanwhile, with this window in plain sight.
+focusManager.setEventListener((onFocus) => {
+  const listener = () => onFocus();
+  addEventListener("focus", listener);
+  return () => removeEventListener("focus", listener);
 });
 
 /** The methods whose answers a change can outdate. */

@@ -148,7 +148,7 @@ function Files({ files, live }: { files: string[]; live: boolean }) {
 
 function Tell({ execution, node, onHold }: { execution: string; node: string } & Pick<Props, "onHold">) {
   const { t } = useTranslation();
-  const [text, setText] = useDraft(`tell ${execution} ${node}`);
+  const [text, setText] = useDraft(`tell ${execution} ${node}`, "");
   const tell = useAction(async () => {
     await api.Tell(execution, node, text);
     setText("");

@@ -44,7 +44,7 @@ function ReworkDialog({ execution, node: given, onClose }: Props & { onClose: ()
   ];
   const [picked, setPicked] = useState(given ?? execution.attempts.at(-1)?.node);
   const node = picked ?? nodes[0] ?? "";
-  const [reason, setReason] = useDraft(`rework ${execution.id}`);
+  const [reason, setReason] = useDraft(`rework ${execution.id}`, "");
   const [original, setOriginal] = useState(false);
   const rework = useAction(async () => {
     const id = await api.Rework({ execution: execution.id, node, reason, original });

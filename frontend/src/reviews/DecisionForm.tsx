@@ -1,5 +1,5 @@
 import { Check, CircleStop, CornerUpLeft, Pencil, RotateCw } from "lucide-react";
-import { type MouseEvent, useRef, useState } from "react";
+import { type MouseEvent, useRef } from "react";
 import { useTranslation } from "react-i18next";
 import { api } from "../api/client";
 import type { Decision, ReviewDetail } from "../api/generated";
@@ -21,9 +21,9 @@ export function DecisionForm({ review, onDecided }: { review: ReviewDetail; onDe
   const { t } = useTranslation();
   const allows = (action: string) => review.actions.includes(action);
   const main = (["accept", "retry"] as const).find(allows);
-  const [step, setStep] = useState<Step | undefined>(main);
-  const [reason, setReason] = useDraft(`review ${review.id} ${step}`);
-  const [typed, setTyped] = useState<Omit<Answers, "reason">>({ picked: [] });
+  const [step, setStep] = useDraft<Step | undefined>(`step ${review.id}`, main);
+  const [reason, setReason] = useDraft(`review ${review.id} ${step}`, "");
+  const [typed, setTyped] = useDraft<Omit<Answers, "reason">>(`answers ${review.id}`, { picked: [] });
   const answers = { ...typed, reason };
 
   const decide = useAction(async (decision: Omit<Decision, "review">) => {

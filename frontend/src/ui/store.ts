@@ -34,11 +34,11 @@ export function useStore<T>(store: Store<T>): T {
   return useSyncExternalStore(store.subscribe, store.get);
 }
 
-const drafts = new Map<string, Store<string>>();
+const drafts = new Map<string, unknown>();
 
-/** Text being typed, which is still there after a visit to another page. */
-export function useDraft(key: string): [string, (text: string) => void] {
-  const store = drafts.get(key) ?? createStore("");
+/** What a person is filling in, which is still there after a visit to another page. */
+export function useDraft<T>(key: string, initial: T): [T, (value: T) => void] {
+  const store = (drafts.get(key) as Store<T> | undefined) ?? createStore(initial);
   drafts.set(key, store);
   return [useStore(store), store.set];
 }

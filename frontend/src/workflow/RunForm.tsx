@@ -17,8 +17,8 @@ export function RunForm({ workflow }: { workflow: Workflow }) {
   const { t } = useTranslation();
   const project = useProject();
   const agents = useApi("Agents", []).data ?? [];
-  const [request, setRequest] = useDraft(`request ${workflow.ref}`);
-  const [typed, setTyped] = useState<Record<string, string>>({});
+  const [request, setRequest] = useDraft(`request ${workflow.ref}`, "");
+  const [typed, setTyped] = useDraft<Record<string, string>>(`inputs ${workflow.ref}`, {});
   const [otherDir, setOtherDir] = useState<string>();
   const [agentName, setAgentName] = useState("");
   const [rehearse, setRehearse] = useState(false);
