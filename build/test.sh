@@ -36,6 +36,7 @@ need_packages() {
 install_node_packages() {
   build_frontend
   bash build/lib/dsh.sh
+  bash build/lib/qwen.sh
 }
 
 # give_way leaves the calling lane only the processor time that the tests do not want.

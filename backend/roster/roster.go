@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"baton/backend/agent"
+	"baton/backend/agent/acp"
 	"baton/backend/agent/dsh"
 	"baton/backend/config"
 	"baton/backend/paths"
@@ -116,11 +117,16 @@ func (r *Roster) lookUp(name string) (string, config.Agent, error) {
 	return name, found, nil
 }
 
-func (r *Roster) newAgent(settings config.Agent) (agent.Agent, error) {
-	if settings.Kind != config.KindDSH {
-		return nil, &agent.SetupError{Message: fmt.Sprintf("This build of Baton cannot run agents of kind %s. Use a DSH agent.", settings.Kind)}
+func (r *Roster) newAgent(settings config.Agent) agent.Agent {
+	if settings.Kind == config.KindACP {
+		return acp.New(acp.Options{Command: settings.Command, Env: r.options.Env, Processes: r.options.Processes})
 	}
-	return dsh.New(dsh.Options{Command: settings.Command, URL: settings.URL, Env: r.options.Env, Processes: r.options.Processes}), nil
+	return dsh.New(dsh.Options{
+		Command: settings.Command, URL: settings.URL, Env: r.options.Env, Processes: r.options.Processes,
+		Fallback: func(command, env []string) agent.Agent {
+			return acp.New(acp.Options{Command: command, Env: func() []string { return env }, Processes: r.options.Processes, Sandboxed: true})
+		},
+	})
 }
 
 // acquire returns the back end for a name, and its default model. Release it after use.
@@ -136,12 +142,8 @@ func (r *Roster) acquire(name string) (*backEnd, string, error) {
 	}
 	b := r.latest[name]
 	if b == nil || b.settings.Kind != settings.Kind || b.settings.URL != settings.URL || !slices.Equal(b.settings.Command, settings.Command) {
-		made, err := r.newAgent(settings)
-		if err != nil {
-			return nil, "", err
-		}
 		replaced := b
-		b = &backEnd{Agent: made, settings: settings}
+		b = &backEnd{Agent: r.newAgent(settings), settings: settings}
 		r.latest[name], r.backEnds[b] = b, struct{}{}
 		r.closeIfUnused(name, replaced)
 	}

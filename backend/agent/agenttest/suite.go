@@ -238,7 +238,7 @@ func (s *suite) providerErrors(t *testing.T) {
 		reply       testrig.Reply
 		busy, setup bool
 	}{
-		"RateLimit": {reply: testrig.RateLimited(), busy: true},
+		"RateLimit": {reply: testrig.Fail(http.StatusTooManyRequests, "Rate limit"), busy: true}, // qwen-code rewords the rest
 		"Quota":     {reply: testrig.OutOfQuota(), busy: true},
 		"BadKey":    {reply: testrig.Fail(http.StatusUnauthorized, "Your key is not valid"), setup: true},
 		"Other":     {reply: testrig.Fail(http.StatusBadRequest, "That request is too odd")},
