@@ -93,11 +93,12 @@ test("a broken workflow shows its problems in place of the form", async () => {
 test("typed inputs reach the execution, and the inbox takes a task, a route, an edge and a dead end", async () => {
   const page = await open(workflow("triage.yaml"));
   await page.getByLabel("Ticket").fill("4711");
+  expect(await page.getByLabel("Notify the team").isChecked()).toBe(true);
   await page.getByLabel("Urgency").selectOption("high");
   await page.getByTestId("rehearse").check();
   await shoot(page, "inputs");
   await page.getByTestId("request").press("Control+Enter");
-  await shows(review(page, "task"), /4711.*high/s);
+  await shows(review(page, "task"), /4711.*high.*true/s);
   const execution = page.url();
 
   await page.getByTestId("nav-reviews").click();

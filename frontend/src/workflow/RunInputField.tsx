@@ -30,7 +30,13 @@ export function RunInputField({ input, ...control }: Props) {
   const label = input.required ? name : t("common.optional", { name });
   switch (input.type) {
     case "boolean":
-      return <Choice label={name} checked={control.value === "true"} onChecked={(on) => control.onValue(`${on}`)} />;
+      return (
+        <Choice
+          label={name}
+          checked={/^(true|yes|on)$/i.test(control.value)}
+          onChecked={(on) => control.onValue(`${on}`)}
+        />
+      );
     case "files":
       return <Files label={label} {...control} />;
     case "file":
