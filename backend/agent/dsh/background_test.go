@@ -151,3 +151,17 @@ func TestBackgroundWork(t *testing.T) {
 		})
 	})
 }
+
+func TestATurnWhoseEndIsNeverLogged(t *testing.T) {
+	t.Parallel()
+	rig, _ := setUp(t, currentEnv, Options{}, lacking("turn/end"))
+	assert.ErrorContains(t, rig.Start(t, rig.Turn(t)).Failure(), "no stated reason")
+
+	turn := rig.Turn(t, testrig.Hang())
+	a := rig.Start(t, turn)
+	rig.Model.Await(t, turn.Prompt, 2)
+	host := rig.Agent.(*Agent).latest.host
+	a.Cancel()
+	require.ErrorIs(t, a.Failure(), context.Canceled)
+	assert.NoError(t, host.ctx.Err(), "the host should not have had to be stopped")
+}

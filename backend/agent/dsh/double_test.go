@@ -30,7 +30,7 @@ import (
 
 const (
 	doubleArg = "-as-current-dsh"
-	lacksEnv  = "DOUBLE_LACKS" // an endpoint that this host does not have
+	lacksEnv  = "DOUBLE_LACKS" // an endpoint that this host does not have, or an event that it does not log
 )
 
 // currentEnv is testrig.Env with the double as its dsh.
@@ -41,6 +41,10 @@ func currentEnv(tb testing.TB, model *testrig.Model) []string {
 	self, err := os.Executable()
 	require.NoError(tb, err)
 	return withProgram(tb, env, "dsh", fmt.Sprintf(`exec %s %s %s "$@"`, quote(self), doubleArg, quote(pinned)))
+}
+
+func lacking(what string) func(env []string) []string {
+	return func(env []string) []string { return append(env, lacksEnv+"="+what) }
 }
 
 type double struct {
@@ -331,7 +335,7 @@ func records(events []object) []object {
 	for _, e := range events {
 		e = maps.Clone(e)
 		switch message := at[object](e, "data", "message"); e["type"] {
-		case "assistant/chunk": // no longer logged; an unknown event keeps the numbering dense
+		case "assistant/chunk", os.Getenv(lacksEnv): // no longer logged; an unknown event keeps the numbering dense
 			e["type"], e["data"], e["ignorable"] = "double/filler", object{}, true
 		case "tool/result":
 			result := at[[]any](message, "content")[0].(object)

@@ -116,7 +116,7 @@ func (r *run) turnEnded(s *session, d *eventData) {
 	case "max-tokens":
 		r.fail(errors.New("the model's reply was cut off at its length limit. Ask for less at a time, or raise the limit in DSH"))
 	default:
-		r.fail(fmt.Errorf("the turn was ended in DSH (%s), and not by Baton. Try again", reason.Kind))
+		r.fail(fmt.Errorf("the turn was ended in DSH (%s), and not by Baton. Try again", cmp.Or(reason.Kind, "for no stated reason")))
 	}
 }
 

@@ -54,7 +54,10 @@ func (r *run) awaitStillness() bool {
 		if stopping == nil && r.toolsRan {
 			stopping = r.stopProcesses()
 		}
-		var settled <-chan time.Time
+		var settled, unrecorded <-chan time.Time
+		if r.endUnrecorded() {
+			unrecorded = time.After(settleTime)
+		}
 		if stopping == nil && r.idle() {
 			if !r.background {
 				return true
@@ -64,6 +67,8 @@ func (r *run) awaitStillness() bool {
 		select {
 		case <-settled:
 			return true
+		case <-unrecorded:
+			r.closeUnrecorded()
 		case <-stopping:
 			stopping = nil
 		case <-r.inbox.ready:

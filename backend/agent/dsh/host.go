@@ -131,7 +131,7 @@ func (h *host) route(f frame) {
 		}
 	case f.request != nil:
 		h.unclaimed[f.request.id] = f
-	case f.woke && h.abandoned[f.session]:
+	case f.working != nil && *f.working && h.abandoned[f.session]:
 		h.workers.Go(func() { _ = h.wire.halt(h.ctx, address{session: f.session}) })
 	}
 }

@@ -104,7 +104,7 @@ func legacyFrame(message []byte) (frame, bool) {
 	case "question/resolved":
 		f.withdrawn = news.QuestionRPCID
 	case "host/session-status":
-		f.woke = news.Running
+		f.working = &news.Running
 	case "host/session-added":
 		return frame{session: news.ParentSessionID, child: news.SessionID}, news.Origin == "subagent"
 	default:

@@ -187,7 +187,7 @@ func (m *mux) hostFrame(message *muxMessage) (f frame) {
 		defer delete(m.owners, item.EventID)
 		return frame{session: m.owners[item.EventID], withdrawn: item.EventID}
 	case name == "api-session/status" && len(item.Args) > 1:
-		_, _ = json.Unmarshal(item.Args[0], &f.session), json.Unmarshal(item.Args[1], &f.woke)
+		_, _ = json.Unmarshal(item.Args[0], &f.session), json.Unmarshal(item.Args[1], &f.working)
 	case name == "api-session/added" && len(item.Args) > 0:
 		var added summary
 		if json.Unmarshal(item.Args[0], &added) == nil && added.Origin == "subagent" {

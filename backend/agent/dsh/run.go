@@ -19,6 +19,7 @@ const (
 	// finished. When such work ends, DSH starts a turn unasked a moment later.
 	settleTime = 400 * time.Millisecond
 	jobWait    = 30 * time.Second // for background jobs, once the agent has nothing else to do
+	recordWait = 3 * time.Second  // for the end of a turn to be logged, once the host calls the session idle
 	haltLimit  = 10 * time.Second // for the host to confirm a halt, before it is stopped whole
 )
 
@@ -122,8 +123,10 @@ func (r *run) send(mode, text string) error {
 func (r *run) converse(ctx context.Context) {
 	messages := r.turn.Messages
 	for r.err == nil {
-		var finished <-chan time.Time
+		var finished, unrecorded <-chan time.Time
 		switch {
+		case r.endUnrecorded():
+			unrecorded = time.After(recordWait)
 		case !r.idle() || len(r.unread) > 0:
 		case len(r.jobs()) > 0:
 			finished = time.After(r.jobWait)
@@ -136,6 +139,8 @@ func (r *run) converse(ctx context.Context) {
 		case <-finished:
 			r.background = len(r.jobs()) > 0
 			return
+		case <-unrecorded:
+			r.closeUnrecorded()
 		case <-r.inbox.ready:
 			r.handleFrames()
 		case answered := <-r.answers:
@@ -161,6 +166,25 @@ func (r *run) idle() bool {
 		}
 	}
 	return r.started
+}
+
+// endUnrecorded reports a turn that the host calls over and the log does not. Mostly the log is just
+// behind, but DSH never logs the end of a turn that is cancelled as it sends a model request.
+func (r *run) endUnrecorded() bool {
+	for _, s := range r.sessions {
+		if s.running && s.resting {
+			return true
+		}
+	}
+	return false
+}
+
+func (r *run) closeUnrecorded() {
+	for _, s := range r.sessions {
+		if s.running && s.resting {
+			r.turnEnded(s, &eventData{})
+		}
+	}
 }
 
 // jobs lists the labels of the background jobs that are running.
@@ -191,6 +215,8 @@ func (r *run) handleFrames() {
 			r.withdraw(f.withdrawn)
 		case f.child != "":
 			r.adopt(address{session: f.child, parent: f.session})
+		case f.working != nil:
+			s.resting = !*f.working
 		case f.jobs != nil:
 			s.jobs = slices.DeleteFunc(*f.jobs, func(j job) bool { return j.Status != "running" && j.Status != "stopping" })
 			r.background = r.background || len(s.jobs) > 0

@@ -23,8 +23,9 @@ const (
 // session is what a run knows about its own session, or about a subagent's.
 type session struct {
 	address
-	cursor  int // the last event handled
-	running bool
+	cursor  int             // the last event handled
+	running bool            // by its log
+	resting bool            // by the host's last word
 	jobs    []job           // those that have not ended
 	calls   map[string]call // tool calls without a result, by id
 
@@ -148,7 +149,7 @@ func (r *run) resync() {
 	queue := []*session{r.root}
 	for ; len(queue) > 0 && r.work.Err() == nil; queue = queue[1:] {
 		s := queue[0]
-		s.jobs = nil // the host tells again of any that are left
+		s.jobs, s.resting = nil, false // the host tells again of any jobs that are left
 		r.catchUp(s)
 		var children []string
 		r.fail(persist(r.work, func(ctx context.Context) (err error) {

@@ -122,9 +122,6 @@ func (e echoAgent) Run(context.Context, agent.Turn, func(agent.Event)) (string, 
 func (echoAgent) Close() error { return nil }
 
 func TestFallback(t *testing.T) {
-	lacking := func(endpoint string) func([]string) []string {
-		return func(env []string) []string { return append(env, lacksEnv+"="+endpoint) }
-	}
 	for _, endpoint := range []string{"session/modelCatalog", "session/prompt"} {
 		t.Run("TakesOverFromAHostWithout/"+endpoint, func(t *testing.T) {
 			options := Options{Fallback: func(command, env []string) agent.Agent { return echoAgent{command: command, env: env} }}

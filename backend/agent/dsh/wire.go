@@ -50,8 +50,8 @@ type frame struct {
 	withdrawn   string // a request's id
 	child       string // a subagent's session
 	jobs        *[]job
-	woke        bool // a turn is starting
-	reconnected bool // frames may have been lost, for any session
+	working     *bool // whether the session is in a turn; not in step with its events
+	reconnected bool  // frames may have been lost, for any session
 }
 
 // event is an entry of a session's log.
