@@ -70,13 +70,13 @@ func TestLoad(t *testing.T) {
 
 	t.Run("reads a human task and an edge", func(t *testing.T) {
 		flow := valid(t, around("{type: human_task, instructions: Look., actions: edit, timeout: 1h, routing: human}",
-			"route: on, review: true, artifacts: [], mapping: {z: output, y: files}, instruction: Mind it., when: null"), nil)
+			"route: on, review: true, artifacts: [], mapping: {z: output, y: a}, instruction: Mind it., when: null"), nil)
 		task := flow.Node("a")
 		assert.Equal(t, workflow.Gate{Actions: []workflow.Action{"edit"}, Timeout: time.Hour, OnTimeout: workflow.TimeoutPauses}, task.Task)
 		assert.Equal(t, []string{"on"}, task.Routes())
 		assert.Equal(t, workflow.Edge{
 			From: task, To: flow.End, Line: 8, Index: 1, Route: "on", Review: &workflow.Gate{OnTimeout: workflow.TimeoutPauses},
-			Artifacts: []string{}, Mapping: []workflow.Binding{{"z", "output"}, {"y", "files"}}, Instruction: "Mind it.",
+			Artifacts: []string{}, Mapping: []workflow.Binding{{"z", "output"}, {"y", "a"}}, Instruction: "Mind it.",
 		}, *flow.Edges[1])
 	})
 
