@@ -120,7 +120,7 @@ func TestStreaming(t *testing.T) {
 func TestUsage(t *testing.T) {
 	t.Run("ComesWithTheResultWhereItIsNotStreamed", func(t *testing.T) {
 		a := perform(t, prompted(step{Result: object{"stopReason": "refusal", "usage": object{"inputTokens": 9, "outputTokens": 2, "totalTokens": 11}}}))
-		a.Failure()
+		assert.ErrorContains(t, a.Failure(), "refused")
 		assert.Equal(t, workflow.Tokens{Input: 9, Output: 2}, a.Tokens())
 	})
 	t.Run("IsNotCountedTwice", func(t *testing.T) {
@@ -207,7 +207,7 @@ func TestMessages(t *testing.T) {
 	})
 	t.Run("AreNotTakenByATurnThatFails", func(t *testing.T) {
 		messages <- "Use tabs."
-		perform(t, prompted(step{Exit: 1}), listening).Failure()
+		assert.ErrorContains(t, perform(t, prompted(step{Exit: 1}), listening).Failure(), "exited")
 		assert.Len(t, messages, 1)
 	})
 }
