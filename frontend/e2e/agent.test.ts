@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { afterAll, expect, test } from "vitest";
-import { startBaton } from "./rig/baton";
+import { beforeAll, expect, test } from "vitest";
+import { type Baton, startBaton } from "./rig/baton";
 import { open, press, reaches, review, shoot, shows } from "./rig/browser";
 
 const use = (tool: string, args: object) => ({ calls: [{ tool, args }] });
@@ -9,7 +9,7 @@ const shell = (command: string, more = {}) => use("bash", { command, description
 const summary =
   "## Empty carts\n\nAn empty cart now totals **zero**.\n\n<img src=x> ![chart](http://127.0.0.1/chart.png)";
 
-const baton = await startBaton([
+const script = [
   { when: "Release writer", replies: [{ text: "Checkout no longer fails on an empty cart." }] },
   { when: "Mention the discount", replies: [{ text: `${summary}\n\nThe discount is kept.` }] },
   {
@@ -47,9 +47,14 @@ const baton = await startBaton([
     times: 1,
     replies: [{ ...shell("sleep 20"), usage: { input: 9000, cache_read: 60, output: 9 } }],
   },
-]);
-afterAll(baton.close);
-await baton.call("OpenProject", baton.project);
+];
+
+let baton: Baton;
+beforeAll(async () => {
+  baton = await startBaton(script);
+  await baton.call("OpenProject", baton.project);
+  return baton.close;
+});
 
 const start = async (request: string) => open(baton.url + (await baton.run("solo.yaml", request)));
 

@@ -1,11 +1,14 @@
 import { symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { afterAll, expect, test } from "vitest";
-import { startBaton } from "./rig/baton";
+import { beforeAll, expect, test } from "vitest";
+import { type Baton, startBaton } from "./rig/baton";
 import { open, press, reaches, review, shoot, shows } from "./rig/browser";
 
-const baton = await startBaton();
-afterAll(baton.close);
+let baton: Baton;
+beforeAll(async () => {
+  baton = await startBaton();
+  return baton.close;
+});
 
 const workflow = (file: string) => `${baton.url}#/workflows/${encodeURIComponent(join(baton.project, file))}`;
 

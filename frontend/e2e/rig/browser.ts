@@ -1,15 +1,18 @@
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
-import { type BrowserContextOptions, chromium, type Locator, type Page } from "playwright-core";
-import { afterAll, expect, onTestFinished } from "vitest";
+import { type Browser, type BrowserContextOptions, chromium, type Locator, type Page } from "playwright-core";
+import { beforeAll, expect, onTestFinished } from "vitest";
 
 const executablePath = process.env.PATH?.split(delimiter)
   .flatMap((dir) => ["chromium", "chromium-browser"].map((name) => join(dir, name)))
   .find(existsSync);
 if (!executablePath) throw new Error("The browser tests need chromium on the PATH.");
 
-const browser = await chromium.launch({ executablePath });
-afterAll(() => browser.close());
+let browser: Browser;
+beforeAll(async () => {
+  browser = await chromium.launch({ executablePath });
+  return () => browser.close();
+});
 
 /** Opens a page for one test, which fails if the page throws or breaks its content policy. */
 export async function open(url: string, options?: BrowserContextOptions): Promise<Page> {

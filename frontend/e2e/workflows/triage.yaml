@@ -3,7 +3,7 @@ name: Triage
 inputs:
   ticket: { type: number, label: Ticket, required: true }
   urgency: { type: select, label: Urgency, options: [low, high], default: low }
-  notify: { type: boolean, label: Notify the team }
+  notify: { type: boolean, label: Notify the team, default: yes }
 nodes:
   start: { type: start }
   intake: { type: human_task, instructions: Read the **ticket** and say what it is about. }
