@@ -16,7 +16,9 @@ func TestGeneratedFileIsCurrent(t *testing.T) {
 	require.NoError(t, err)
 	got, err := os.ReadFile(output)
 	require.NoError(t, err)
-	assert.Equal(t, want, string(got), "run `go generate ./app/api`")
+	if string(got) != want {
+		t.Error("frontend/src/api/generated.ts is stale: run `go generate ./app/api`")
+	}
 }
 
 func TestFieldsFollowEncodingJSON(t *testing.T) {

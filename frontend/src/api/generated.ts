@@ -157,6 +157,7 @@ export interface Config {
   guards: GuardSettings;
   currency: string;
   prices: Record<string, ConfigPrice>;
+  retention: ConfigRetention;
 }
 
 export interface ConfigAgent {
@@ -171,6 +172,11 @@ export interface ConfigPrice {
   cache_read: number;
   cache_write: number;
   output: number;
+}
+
+export interface ConfigRetention {
+  days: number;
+  executions: number;
 }
 
 export interface Decision {
@@ -245,6 +251,10 @@ export interface File {
   hash: string;
   size: number;
   executable?: boolean;
+  change?: string;
+  link?: boolean;
+  was?: string;
+  was_size?: number;
 }
 
 export interface GuardSettings {
