@@ -25,6 +25,14 @@ CREATE TABLE revisions (
   PRIMARY KEY (workflow, number)
 );
 
+-- A git branch with a worktree of its own, which an execution shares with its reworks.
+CREATE TABLE branches (
+  id     TEXT NOT NULL PRIMARY KEY,
+  name   TEXT NOT NULL,
+  status TEXT NOT NULL DEFAULT 'open', -- open, merged or closed
+  note   TEXT NOT NULL DEFAULT ''
+);
+
 CREATE TABLE executions (
   seq         INTEGER PRIMARY KEY AUTOINCREMENT,
   id          TEXT    NOT NULL UNIQUE,
@@ -32,7 +40,9 @@ CREATE TABLE executions (
   revision    INTEGER NOT NULL,
   name        TEXT    NOT NULL,
   title       TEXT    NOT NULL,
-  dir         TEXT    NOT NULL,
+  dir         TEXT    NOT NULL, -- where it works
+  project     TEXT    NOT NULL, -- the user's folder: the same, unless it is on a branch
+  branch      TEXT REFERENCES branches (id),
   agent       TEXT    NOT NULL,
   rehearsal   BOOLEAN NOT NULL,
   parent      TEXT, -- no foreign key: a rework outlives the deletion of its parent
@@ -47,7 +57,8 @@ CREATE TABLE executions (
   FOREIGN KEY (workflow, revision) REFERENCES revisions (workflow, number)
 );
 CREATE INDEX executions_by_workflow ON executions (workflow);
-CREATE INDEX executions_by_dir ON executions (dir);
+CREATE INDEX executions_by_project ON executions (project);
+CREATE INDEX executions_by_branch ON executions (branch) WHERE branch IS NOT NULL;
 CREATE INDEX executions_by_parent ON executions (parent) WHERE parent IS NOT NULL;
 CREATE UNIQUE INDEX executions_continuing ON executions (parent) WHERE continues;
 CREATE INDEX executions_busy ON executions (seq) WHERE busy;
@@ -77,6 +88,8 @@ CREATE TABLE attempts (
   tokens     BLOB,
   exit       BLOB,
   files      BLOB,
+  span       BLOB, -- the snapshots before and after it
+  notices    BLOB,
   error      TEXT,
   ended_at   INTEGER
 );
@@ -132,6 +145,24 @@ CREATE TABLE contents (
   PRIMARY KEY (execution, hash)
 ) WITHOUT ROWID;
 CREATE INDEX contents_by_hash ON contents (hash);
+
+-- Work that a visit did in a copy, and that has not reached the working directory.
+CREATE TABLE unmerged (
+  execution INTEGER NOT NULL,
+  node      TEXT    NOT NULL,
+  visit     INTEGER NOT NULL,
+  base      TEXT    NOT NULL, -- snapshots of the copy
+  tip       TEXT    NOT NULL,
+  PRIMARY KEY (execution, node, visit)
+);
+
+-- The snapshots around the restore with which a rework began, or around the latest undoing of it.
+CREATE TABLE restores (
+  execution INTEGER PRIMARY KEY,
+  base      TEXT    NOT NULL,
+  tip       TEXT    NOT NULL,
+  undone    BOOLEAN NOT NULL
+);
 
 CREATE TABLE projects (
   dir       TEXT    NOT NULL PRIMARY KEY,

@@ -16,15 +16,15 @@ import (
 	"baton/backend/testrig"
 )
 
-var twoSteps = `
+const twoSteps = `
   first: {type: check, run: echo x >> first.log}
-  slow: {type: check, run: ` + gated("slow.log") + `}
+  slow: {type: check, run: ` + slowly + `}
 edges: [{from: start, to: first}, {from: first, to: slow}, {from: slow, to: end}]`
 
 func TestACrashInTheMiddleOfAStepIsResumedFromThatStep(t *testing.T) {
 	u := newUser(t, twoSteps)
 	driver := u.start("run", "flow.yaml")
-	u.awaitFile("slow.log")
+	u.awaitSlow()
 	id := u.latest().ID
 	u.until("the output is in the transcript", func() bool { return transcript(u, id, 2) != "" })
 	driver.crash()
@@ -52,7 +52,7 @@ func transcript(u *user, id string, attempt int) string {
 func TestAQuitLeavesTheExecutionToBeResumed(t *testing.T) {
 	u := newUser(t, twoSteps)
 	driver := u.start("run", "flow.yaml")
-	u.awaitFile("slow.log")
+	u.awaitSlow()
 	require.NoError(t, driver.Process.Signal(syscall.SIGTERM))
 	left := driver.ends(130)
 	require.Equal(t, "interrupted", left.Status)
@@ -101,12 +101,12 @@ func TestCrashesAtAnyMomentRepeatNoFinishedNode(t *testing.T) {
 
 func TestAReviewAndADecisionBothOutliveACrash(t *testing.T) {
 	u := newUser(t, `
-  slow: {type: check, access: read, run: `+gated("slow.log")+`}
+  slow: {type: check, access: read, run: `+slowly+`}
   one: {type: human_task, instructions: First.}
   two: {type: human_task, instructions: Second.}
 edges: [{from: start, to: slow}, {from: start, to: one}, {from: start, to: two}, {from: slow, to: end}, {from: one, to: end}, {from: two, to: end}]`)
 	driver := u.start("run", "flow.yaml")
-	u.awaitFile("slow.log")
+	u.awaitSlow()
 	waiting := u.awaitReview().Waiting
 
 	// The driver is frozen, so it never hears of the decision that it dies with.
@@ -143,7 +143,7 @@ func TestTheAnswerToADeadAgentsQuestionReachesItsNextAttempt(t *testing.T) {
 func TestOtherCommandsLeaveALiveExecutionAlone(t *testing.T) {
 	u := newUser(t, twoSteps)
 	driver := u.start("run", "flow.yaml")
-	u.awaitFile("slow.log")
+	u.awaitSlow()
 	id := u.latest().ID
 	query[any](u, "doctor")
 	u.do(0, "run", "template:draft-and-polish", "--rehearse")
@@ -164,7 +164,7 @@ func TestSimultaneousResumesGiveOneAttempt(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			u := newUser(t, twoSteps)
 			driver := u.start("run", "flow.yaml")
-			u.awaitFile("slow.log")
+			u.awaitSlow()
 			end(u, driver)
 			id := u.latest().ID
 
@@ -187,12 +187,12 @@ func TestSimultaneousResumesGiveOneAttempt(t *testing.T) {
 
 func TestPauseAndStepReachADriverInAnotherProcess(t *testing.T) {
 	u := newUser(t, `
-  slow: {type: check, run: `+gated("slow.log")+`}
+  slow: {type: check, run: `+slowly+`}
   b: {type: check, run: "true"}
   c: {type: check, run: "true"}
 edges: [{from: start, to: slow}, {from: slow, to: b}, {from: b, to: c}, {from: c, to: end}]`)
 	driver := u.start("run", "flow.yaml")
-	u.awaitFile("slow.log")
+	u.awaitSlow()
 	id := u.do(0, "pause", u.latest().ID).ID
 	u.write("go", "now")
 	require.Equal(t, "paused", driver.ends(3).Status)

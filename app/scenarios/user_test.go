@@ -153,9 +153,10 @@ func (u *user) awaitReview() service.Execution {
 	return u.await("a review waits", func(e service.Execution) bool { return len(e.Waiting) > 0 })
 }
 
-func (u *user) awaitFile(name string) {
+// awaitSlow waits until the command slowly has begun.
+func (u *user) awaitSlow() {
 	u.t.Helper()
-	u.until(name+" is written", func() bool { return u.read(name) != "" })
+	u.until("the slow check has begun", func() bool { return u.read("slow.log") != "" })
 }
 
 func (u *user) latest() service.Execution {
@@ -188,7 +189,5 @@ func attemptsOf(execution service.Execution, node string) (attempts []service.At
 	return attempts
 }
 
-// gated is a command that says it has begun, in the file named, and goes on once the file go exists.
-func gated(name string) string {
-	return fmt.Sprintf("'echo begun; echo x >> %s; until [ -e go ]; do sleep 0.02; done'", name)
-}
+// slowly is a command that notes in slow.log that it has begun, and goes on once the file go exists.
+const slowly = "'echo begun; echo x >> slow.log; until [ -e go ]; do sleep 0.02; done'"

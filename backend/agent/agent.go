@@ -80,6 +80,7 @@ const (
 	Reasoning  EventKind = "reasoning"   // a piece of the model's reasoning
 	ToolCall   EventKind = "tool_call"   // Text is the arguments
 	ToolResult EventKind = "tool_result" // Text is what the tool gave back
+	Files      EventKind = "files"       // paths that Baton has just seen change, one to a line
 	Notice     EventKind = "notice"      // something Baton has to say, such as a refused permission
 )
 

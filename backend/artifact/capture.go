@@ -75,6 +75,30 @@ func (s *Store) captureFile(from source) (_ workflow.File, _ *mimetype.MIME, err
 	return workflow.File{Path: from.name, Hash: hash, Size: size, Executable: from.executable}, mime, nil
 }
 
+// KindOf returns the kind of an artifact that holds these stored changes: code if they are all
+// text, and otherwise what Capture would make of them.
+func (s *Store) KindOf(changes []workflow.File) (workflow.Kind, error) {
+	for _, file := range changes {
+		if file.Hash == "" {
+			continue
+		}
+		content, err := s.Open(file.Hash)
+		if err != nil {
+			return "", err
+		}
+		mime, err := mimetype.DetectReader(content)
+		switch err := errors.Join(err, content.Close()); {
+		case err != nil:
+			return "", err
+		case len(changes) == 1 && (isBinary(mime) || kindOf(mime) != workflow.KindFile):
+			return kindOf(mime), nil
+		case isBinary(mime):
+			return workflow.KindDirectory, nil
+		}
+	}
+	return workflow.KindCode, nil
+}
+
 var officeTypes = []string{
 	"application/vnd.openxmlformats-officedocument.",
 	"application/vnd.oasis.opendocument.",

@@ -5,10 +5,12 @@ import (
 	"encoding/hex"
 	"fmt"
 	"maps"
+	"runtime"
 	"slices"
 	"strings"
 
 	anchored "github.com/rogpeppe/go-internal/diff"
+	"golang.org/x/sync/errgroup"
 
 	"baton/backend/workflow"
 )
@@ -18,9 +20,9 @@ const MaxDiffBytes = 32 << 20
 
 // The values of FileDiff.Status.
 const (
-	Added    = "added"
-	Removed  = "removed"
-	Modified = "modified"
+	Added    = workflow.Added
+	Removed  = workflow.Removed
+	Modified = workflow.Modified
 )
 
 // Diff is what differs between two artifacts.
@@ -34,7 +36,7 @@ type FileDiff struct {
 	Status   string `json:"status"`
 	Patch    string `json:"patch"` // unified; empty if the text itself is the same or was not compared
 	Binary   bool   `json:"binary"`
-	TooLarge bool   `json:"too_large"` // comparing it would have passed MaxDiffBytes
+	TooLarge bool   `json:"too_large"` // it was not stored, or comparing it would have passed MaxDiffBytes
 }
 
 // side is one version of a file. The zero value stands for a file that is absent.
@@ -74,6 +76,28 @@ func (s *Store) Diff(from, to workflow.Artifact) (Diff, error) {
 	return diff, nil
 }
 
+// Changes is the diff of an artifact that holds what a node changed.
+func (s *Store) Changes(a workflow.Artifact) (Diff, error) {
+	diff := Diff{Files: make([]FileDiff, len(a.Files))}
+	left := int64(MaxDiffBytes)
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i, file := range a.Files {
+		unstored := file.Hash == "" && file.Change != Removed || file.Was == "" && file.Change != Added
+		compared := &diff.Files[i]
+		if *compared = (FileDiff{Path: file.Path, Status: file.Change, TooLarge: unstored || file.WasSize+file.Size > left}); compared.TooLarge {
+			continue
+		}
+		left -= file.WasSize + file.Size
+		was := side{File: workflow.File{Path: file.Path, Hash: file.Was}, stored: file.Was != ""}
+		group.Go(func() (err error) {
+			compared.Patch, compared.Binary, err = s.patch(was, side{File: file, stored: file.Hash != ""})
+			return err
+		})
+	}
+	return diff, group.Wait()
+}
+
 func sides(a workflow.Artifact) map[string]side {
 	if a.Kind.Textual() {
 		sum := sha256.Sum256([]byte(a.Text))
@@ -82,6 +106,9 @@ func sides(a workflow.Artifact) map[string]side {
 	}
 	byPath := make(map[string]side, len(a.Files))
 	for _, file := range a.Files {
+		if file.Hash == "" {
+			continue
+		}
 		if !IsFolder(a) {
 			file.Path = FileName(a)
 		}

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"baton/backend/workflow"
@@ -16,7 +17,7 @@ import (
 // file. It creates the folders that it needs and writes nothing outside path. If a file is in the
 // way, the error is fs.ErrExist and nothing has been written.
 func (s *Store) Export(a workflow.Artifact, path string) error {
-	dir, files := path, a.Files
+	dir, files := path, slices.DeleteFunc(slices.Clone(a.Files), func(file workflow.File) bool { return file.Hash == "" })
 	if !IsFolder(a) {
 		var only workflow.File
 		if !a.Kind.Textual() {

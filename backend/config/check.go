@@ -31,6 +31,12 @@ func (c Config) check(lines map[string]int) []Problem {
 		c.Agents[name].check("agents."+name, refuse)
 	}
 	c.checkGuards(refuse)
+	if c.Retention.Days < 0 || c.Retention.Days > 36500 {
+		refuse("retention.days", "must be from 1 to 36500, or 0 to keep executions however old")
+	}
+	if c.Retention.Executions < 0 {
+		refuse("retention.executions", "must be 1 or more, or 0 to keep executions however many")
+	}
 	for _, model := range slices.Sorted(maps.Keys(c.Prices)) {
 		price := reflect.ValueOf(c.Prices[model])
 		for i, key := range keysOf(price.Type()) {

@@ -35,6 +35,13 @@ type Config struct {
 	Guards       guard.Settings   `json:"guards"        yaml:"guards"`
 	Currency     string           `json:"currency"      yaml:"currency,omitempty"`
 	Prices       map[string]Price `json:"prices"        yaml:"prices"` // by model
+	Retention    Retention        `json:"retention" yaml:"retention,omitempty"`
+}
+
+// Retention says which ended executions are deleted. Zero keeps them all.
+type Retention struct {
+	Days       int `json:"days" yaml:"days,omitempty"`             // how long after its end one is kept
+	Executions int `json:"executions" yaml:"executions,omitempty"` // how many of the latest are kept
 }
 
 // Agent says how to reach an agent.

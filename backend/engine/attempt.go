@@ -30,6 +30,7 @@ type work struct {
 	answers  []string
 	allowed  []string
 	muted    []string
+	merge    *Merge
 }
 
 // attempt is one try that has started and not finished.
@@ -37,6 +38,7 @@ type attempt struct {
 	number int
 	visit  *visit
 	meter  meter
+	span   *Span
 	told   int
 	halted bool
 	why    string // it was halted
@@ -75,6 +77,7 @@ func (s *State) start(v *visit) {
 		Key: key, Node: n.def, Request: s.request(), Inputs: v.inputs,
 		Feedback: w.feedback, Previous: w.previous, Answers: w.answers, Failure: w.failure, Written: w.written,
 		Model: w.model, Session: w.session, Continued: w.replied, Muted: w.muted, Allowed: w.allowed,
+		Changed: s.past(n.path).changed, Merge: w.merge,
 	}
 	if w.replied {
 		start.Feedback = w.feedback[w.known:]
@@ -120,6 +123,7 @@ func (e Finished) apply(s *State) {
 	delete(s.live, a.number)
 	s.vacate(v)
 	w.written = slices.Concat(w.written, e.Files)
+	s.noteChanges(v.node, e)
 	if e.Failure == nil || e.Failure.Cause != CauseInterrupted {
 		// Only an attempt that was cut off leaves its questions and permissions to the next.
 		w.allowed = nil
@@ -128,7 +132,7 @@ func (e Finished) apply(s *State) {
 		}
 	}
 	if e.Failure != nil {
-		s.failed(a, *e.Failure, e.Files)
+		s.failed(a, e)
 	} else {
 		s.succeeded(a, e)
 	}
@@ -136,13 +140,9 @@ func (e Finished) apply(s *State) {
 
 func (s *State) succeeded(a *attempt, e Finished) {
 	v, w, n := a.visit, a.visit.work, a.visit.node
-	author := ByAgent
-	if n.def.Type == workflow.Check {
-		author = ByCheck
-	}
-	v.result = s.record(n.path, *e.Result, author)
+	v.result, w.merge = s.record(n.path, s.withChanges(n, *e.Result), n.author()), nil
 	w.replied, w.known, w.failure = w.session != "", len(w.feedback), nil
-	ended := AttemptEnded{Attempt: a.number, Status: Completed, Output: v.result.Output().Version, Exit: e.Result.Exit, Files: e.Files}
+	ended := AttemptEnded{Attempt: a.number, Status: Completed, Output: v.result.Output().Version, Exit: e.Result.Exit, Files: e.Files, Span: e.Span}
 	fatal := v.failedCheck() && !slices.ContainsFunc(n.def.Out, func(e *workflow.Edge) bool { return e.When != nil })
 	if fatal {
 		ended.Status, ended.Error = Failed, describeExit(n, *e.Result.Exit)
@@ -163,6 +163,13 @@ func (s *State) succeeded(a *attempt, e Finished) {
 	}
 }
 
+func (n *node) author() Author {
+	if n.def.Type == workflow.Check {
+		return ByCheck
+	}
+	return ByAgent
+}
+
 func describeExit(n *node, exit workflow.Exit) string {
 	if exit.TimedOut {
 		return fmt.Sprintf("The check %s did not finish within %s.", n.path, n.def.Timeout)
@@ -170,8 +177,9 @@ func describeExit(n *node, exit workflow.Exit) string {
 	return fmt.Sprintf("The check %s failed with exit code %d.", n.path, exit.Code)
 }
 
-func (s *State) failed(a *attempt, failure Failure, files []string) {
-	ended := AttemptEnded{Attempt: a.number, Status: Failed, Error: failure.Message, Files: files}
+func (s *State) failed(a *attempt, e Finished) {
+	failure := *e.Failure
+	ended := AttemptEnded{Attempt: a.number, Status: Failed, Error: failure.Message, Files: e.Files, Span: e.Span}
 	switch {
 	case failure.Cause == CauseInterrupted:
 		ended.Status = Interrupted
@@ -180,7 +188,11 @@ func (s *State) failed(a *attempt, failure Failure, files []string) {
 		ended.Status, ended.Error = Stopped, failure.Message
 	}
 	s.emit(ended)
-	if !a.visit.dropped && s.ending == "" {
+	switch {
+	case a.visit.dropped || s.ending != "":
+	case failure.Cause == CauseConflict:
+		s.openConflict(a.visit, failure, *e.Result)
+	default:
 		s.recover(a.visit, failure)
 	}
 }

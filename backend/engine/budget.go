@@ -85,7 +85,7 @@ func (e Spent) apply(s *State) {
 func (s *State) affords(v *visit) bool {
 	own := &v.work.meter
 	switch {
-	case v.node.def.Type != workflow.Agent:
+	case v.node.def.Type != workflow.Agent || v.work.merge != nil:
 		return true
 	case own.over():
 		s.holdWork(v, KindBudget, own.describe(v.node.path), func(d Decided) { own.raise(d.Budget) })

@@ -83,7 +83,7 @@ func TestRework(t *testing.T) {
 	})
 	t.Run("NamesTheNodeThatWasMeant", func(t *testing.T) {
 		w := done(t)
-		_, err := w.state.Rework(w.flow, "strat", "x")
+		_, err := w.state.Rework(w.flow, "stard", "x")
 		require.ErrorContains(t, err, `did you mean "start"`)
 	})
 	t.Run("CanUseARevisionWithNewNodes", func(t *testing.T) {

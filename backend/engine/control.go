@@ -7,7 +7,7 @@ import (
 )
 
 func (e Started) apply(s *State) {
-	s.given, s.paused = e.Given, e.Paused
+	s.given, s.paused, s.consents = e.Given, e.Paused, e.Consents
 	if e.Legacy != nil {
 		s.takeOver(*e.Legacy)
 	}

@@ -29,6 +29,7 @@ func (s *State) Vet(d Decided) (Decided, error) {
 	if d.Action != workflow.Retry && (d.Model != "" || d.Budget != 0 || d.Mute) {
 		return d, errors.New("a model, a budget or a muted guard goes only with a retry")
 	}
+	d.Always = d.Always || r.lasting && d.Action == workflow.Accept
 	if d.Always && (r.Kind != KindPermission || d.Action != workflow.Accept) {
 		return d, errors.New("only a permission can be allowed for the whole project")
 	}
@@ -122,7 +123,7 @@ func (r *review) vetRetry(d Decided) error {
 		return errors.New("no guard tripped here, so there is none to mute")
 	case (d.Model != "" || d.Budget != 0) && r.meter == nil:
 		return errors.New("another round takes no model or budget")
-	case d.Model != "" && r.edit == nil:
+	case d.Model != "" && r.edit == nil && r.Kind != KindConflict:
 		return errors.New("this review is not about one agent, so it has no model to change")
 	case d.Budget != 0 && d.Budget <= r.meter.tokens.Fresh():
 		return fmt.Errorf("the new budget must be above the %d fresh tokens already spent", r.meter.tokens.Fresh())

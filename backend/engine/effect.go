@@ -35,11 +35,20 @@ type Start struct {
 	Failure       *Failure           // why the last attempt did not count
 	Written       []string           // by this visit's earlier attempts
 
+	Changed *workflow.Artifact // in the working directory, by this node's earlier attempts and visits
+	Merge   *Merge             // set when the work is done, and only its merge is left
+
 	Model     string
 	Session   string   // the conversation to continue, if any
 	Continued bool     // the agent has already replied to this brief in that conversation
 	Muted     []string // guards
 	Allowed   []string // permissions granted to an attempt that died before it heard
+}
+
+// Merge is finished work whose conflict a person has settled.
+type Merge struct {
+	Side   string // SideProject, SideNode or SideEdited
+	Result workflow.Result
 }
 
 // Halt commands that a live attempt be stopped.
@@ -80,6 +89,7 @@ type AttemptEnded struct {
 	Output  int // the version of the node's output that it gave, or 0
 	Exit    *workflow.Exit
 	Files   []string
+	Span    *Span
 }
 
 // AttemptInherited records an attempt that a rework took over. An AttemptEnded follows it.
@@ -120,6 +130,7 @@ const (
 	ReviewDecided   ReviewEnd = "decided"
 	ReviewExpired   ReviewEnd = "expired"
 	ReviewWithdrawn ReviewEnd = "withdrawn"
+	ReviewOutdated  ReviewEnd = "outdated" // another takes its place
 )
 
 // ReviewClosed records that a review no longer waits.

@@ -32,11 +32,12 @@ func (s Status) Ended() bool { return s == Completed || s == Failed || s == Stop
 
 // State is one execution. It is not safe for concurrent use.
 type State struct {
-	flow    *workflow.Workflow
-	root    *frame
-	given   []workflow.Artifact // the request and the run inputs
-	history map[string]*history // by path
-	legacy  Legacy
+	flow     *workflow.Workflow
+	root     *frame
+	given    []workflow.Artifact // the request and the run inputs
+	history  map[string]*history // by path
+	legacy   Legacy
+	consents []Consent
 
 	paused bool
 	steps  int    // attempts that may start although paused

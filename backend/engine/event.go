@@ -10,9 +10,44 @@ type Event interface {
 
 // Started is the first event of every execution.
 type Started struct {
-	Given  []workflow.Artifact `json:"given"` // the request, named output, and the run inputs
-	Paused bool                `json:"paused,omitempty"`
-	Legacy *Legacy             `json:"legacy,omitempty"` // set for a rework
+	Given    []workflow.Artifact `json:"given"` // the request, named output, and the run inputs
+	Paused   bool                `json:"paused,omitempty"`
+	Legacy   *Legacy             `json:"legacy,omitempty"`   // set for a rework
+	Consents []Consent           `json:"consents,omitempty"` // asked before anything runs
+}
+
+// Consent is a permission that Baton itself wants. Once given, it holds for the whole project.
+type Consent struct {
+	Permission string `json:"permission"`
+	Message    string `json:"message"`
+}
+
+// Span is two snapshots of the working directory. What differs between them is an attempt's doing.
+type Span struct {
+	From string `json:"from"`
+	To   string `json:"to,omitempty"` // empty while the attempt works
+	At   int64  `json:"at"`           // orders spans, also those of different executions
+}
+
+// Snapshotted keeps a live attempt's Span, so that a crash does not lose track of its changes.
+type Snapshotted struct {
+	Attempt int  `json:"attempt"`
+	Span    Span `json:"span"`
+}
+
+// Noticed is something about an attempt that a person should know. It changes nothing.
+type Noticed struct {
+	Attempt int    `json:"attempt"`
+	Text    string `json:"text"`
+}
+
+func (Noticed) apply(*State) {}
+
+// Outdated says that files which a review showed have changed since.
+type Outdated struct {
+	Review int                 `json:"review"`
+	Paths  []string            `json:"paths"` // of the nodes whose files they are
+	Now    []workflow.Artifact `json:"now"`   // for each of those
 }
 
 // Connected names the conversation that an attempt's agent holds.
@@ -28,13 +63,16 @@ type Spent struct {
 	Tokens  workflow.Tokens `json:"tokens"`
 }
 
-// Finished ends an attempt, with either a Result or a Failure. Every Start is answered by one.
+// Finished ends an attempt, with a Result or a Failure, and with both when only its merge failed.
+// Every Start is answered by one.
 type Finished struct {
-	Attempt int              `json:"attempt"`
-	Result  *workflow.Result `json:"result,omitempty"`
-	Failure *Failure         `json:"failure,omitempty"`
-	Files   []string         `json:"files,omitempty"`
-	Heard   int              `json:"heard,omitempty"` // how many Relay messages reached the agent
+	Attempt int                `json:"attempt"`
+	Result  *workflow.Result   `json:"result,omitempty"`
+	Failure *Failure           `json:"failure,omitempty"`
+	Files   []string           `json:"files,omitempty"`
+	Span    *Span              `json:"span,omitempty"`
+	Changed *workflow.Artifact `json:"changed,omitempty"` // Start.Changed with this attempt's changes, if it made any
+	Heard   int                `json:"heard,omitempty"`   // how many Relay messages reached the agent
 }
 
 // Failure is why an attempt gave no result.
@@ -55,6 +93,7 @@ const (
 	CauseBusy        Cause = "busy"        // retried after a longer wait, without using a retry
 	CauseSetup       Cause = "setup"       // only a person can mend it
 	CauseGuard       Cause = "guard"       // goes to a person
+	CauseConflict    Cause = "conflict"    // its copy could not be merged; goes to a person
 	CauseSessionLost Cause = "session"     // tried again in a new conversation
 	CauseHalted      Cause = "halted"      // by a Halt
 	CauseInterrupted Cause = "interrupted" // its driver quit or died

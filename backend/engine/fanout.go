@@ -227,5 +227,5 @@ func (s *State) endMap(v *visit) {
 		}
 	}
 	output, _ := encode(workflow.OutputName, outputs) // they were all decoded from JSON, or are text
-	s.endContainer(v, workflow.Result{Artifacts: []workflow.Artifact{output}})
+	s.endContainer(v, workflow.Result{Artifacts: append([]workflow.Artifact{output}, changesOf(v.fanOut.items)...)})
 }

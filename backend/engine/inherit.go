@@ -92,6 +92,11 @@ func (s *State) inherit(v *visit) {
 	}
 	if n.def.Type == workflow.Agent || n.def.Type == workflow.Check {
 		v.work = &work{written: spare.Files}
+		h := s.past(n.path)
+		h.spans = slices.Clone(spare.Spans)
+		if changed, ok := v.result.Artifact(workflow.FilesName); ok {
+			h.changed = &changed
+		}
 		key := s.nextKey(v)
 		s.emit(AttemptInherited{key, n.def})
 		s.emit(AttemptEnded{Attempt: key.Number, Status: Completed, Output: v.result.Output().Version, Exit: v.result.Exit, Files: spare.Files})

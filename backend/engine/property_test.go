@@ -138,7 +138,7 @@ func (c *chaos) meddle(oneIn int) bool {
 
 func (c *chaos) move() {
 	switch {
-	case c.meddle(25):
+	case c.meddle(24):
 		c.crash()
 	case c.meddle(25):
 		c.control(oneOf(c.t, engine.Pause, engine.Step, engine.Resume, engine.Stop))
@@ -188,8 +188,10 @@ func (c *chaos) work(start engine.Start) {
 			engine.Connected{Attempt: start.Number, Session: "talk"}))
 		return
 	case c.meddle(5):
-		cause := oneOf(c.t, engine.CauseError, engine.CauseContract, engine.CauseBusy, engine.CauseSetup, engine.CauseGuard, engine.CauseSessionLost)
-		finished.Result, finished.Failure = nil, &engine.Failure{Cause: cause}
+		cause := oneOf(c.t, engine.CauseError, engine.CauseContract, engine.CauseBusy, engine.CauseSetup, engine.CauseGuard, engine.CauseSessionLost, engine.CauseConflict)
+		if finished.Failure = (&engine.Failure{Cause: cause}); cause != engine.CauseConflict {
+			finished.Result = nil
+		}
 	}
 	c.apply(finished)
 }

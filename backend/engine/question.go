@@ -64,12 +64,28 @@ func (s *State) carryOn(v *visit) {
 	}
 }
 
+// askConsents holds Start until a person has answered each of Baton's own requests, either way.
+func (s *State) askConsents(v *visit) {
+	for _, consent := range s.consents {
+		r := &review{Review: Review{Kind: KindPermission, Message: consent.Message, Permission: consent.Permission}, node: v.node, asked: &Asked{}, lasting: true}
+		r.accept = func(Decided) {
+			if len(v.reviews) == 0 {
+				s.advance(v)
+			}
+		}
+		s.hold(v, r, nil)
+	}
+	if len(v.reviews) == 0 {
+		s.advance(v)
+	}
+}
+
 // Listener returns the live attempt of the agent at path or, with no path, of the only one running.
 func (s *State) Listener(path string) (int, error) {
 	var paths []string
 	found := 0
 	for _, number := range s.Live() {
-		if a := s.live[number]; a.visit.node.def.Type == workflow.Agent && !a.halted {
+		if a := s.live[number]; a.visit.node.def.Type == workflow.Agent && !a.halted && a.visit.work.merge == nil {
 			paths = append(paths, a.visit.node.path)
 			if path == "" || path == a.visit.node.path {
 				found = number

@@ -38,7 +38,7 @@ func (s *State) recover(v *visit, failure Failure) {
 		} else {
 			s.sleep(v, w.refusals)
 		}
-	case CauseSetup, CauseGuard:
+	case CauseSetup, CauseGuard, CauseConflict:
 		w.failure = &failure
 		s.openTrouble(v, failure)
 	case CauseError, CauseContract:
@@ -106,9 +106,6 @@ func (s *State) openTrouble(v *visit, failure Failure) {
 		if d.Mute && failure.Guard != "" {
 			v.work.muted = append(slices.Clone(v.work.muted), failure.Guard)
 		}
-		if d.Budget > 0 {
-			v.work.meter.raise(d.Budget)
-		}
 	})
 }
 
@@ -120,14 +117,7 @@ func (s *State) holdWork(v *visit, kind ReviewKind, message string, prepare func
 	r.meter = &w.meter
 	r.retry = func(d Decided) {
 		prepare(d)
-		w.failures, w.refusals = 0, 0
-		if d.Model != "" {
-			w.model = d.Model
-		}
-		if d.Reason != "" {
-			w.tell(d.Reason)
-		}
-		s.enqueue(v)
+		s.tryAgain(v, d)
 	}
 	if v.node.def.Type == workflow.Agent {
 		r.edit = func(d Decided) { s.supply(v, d) }
@@ -135,9 +125,24 @@ func (s *State) holdWork(v *visit, kind ReviewKind, message string, prepare func
 	s.hold(v, r, nil)
 }
 
+func (s *State) tryAgain(v *visit, d Decided) {
+	w := v.work
+	w.failures, w.refusals = 0, 0
+	if d.Budget > 0 {
+		w.meter.raise(d.Budget)
+	}
+	if d.Model != "" {
+		w.model = d.Model
+	}
+	if d.Reason != "" {
+		w.tell(d.Reason)
+	}
+	s.enqueue(v)
+}
+
 // supply takes a person's output in place of one that the node could not give. It needs no second look.
 func (s *State) supply(v *visit, d Decided) {
 	v.accepted = true
 	v.node.markFresh()
-	s.produce(v, *d.Edit, ByPerson)
+	s.produce(v, s.withChanges(v.node, *d.Edit), ByPerson)
 }

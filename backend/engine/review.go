@@ -20,6 +20,7 @@ const (
 	KindTrouble    ReviewKind = "trouble"
 	KindGuard      ReviewKind = "guard"
 	KindBudget     ReviewKind = "budget"
+	KindConflict   ReviewKind = "conflict"
 	KindQuestion   ReviewKind = "question"
 	KindPermission ReviewKind = "permission"
 )
@@ -36,6 +37,7 @@ type Review struct {
 	Multiple   bool              `json:"multiple,omitempty"` // several choices may be picked
 	Judges     []Ref             `json:"judges,omitempty"`
 	Permission string            `json:"permission,omitempty"`
+	Outdates   int               `json:"outdates,omitempty"` // the review that it replaces, whose files had changed
 }
 
 // Choice is a way on, or an answer, that a person can pick.
@@ -63,6 +65,7 @@ type review struct {
 	edges     []*workflow.Edge // behind its choices
 	meter     *meter           // the one that a retry's budget applies to
 	asked     *Asked
+	lasting   bool // accepting it always holds for the whole project
 }
 
 // judge drafts a review of a node's work, which a person may also send back to its producer.

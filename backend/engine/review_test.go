@@ -118,16 +118,16 @@ func TestTrouble(t *testing.T) {
 	})
 	t.Run("ABudgetHaltsTheAttemptAndCountsAcrossAttempts", func(t *testing.T) {
 		w := one(t, "budget: 100")
-		require.Empty(t, effectsOf[engine.Halt](w.spend("a", workflow.Tokens{Input: 60, CacheRead: 5000})))
+		require.Empty(t, effectsOf[engine.Halt](w.spend(workflow.Tokens{Input: 60, CacheRead: 5000})))
 		w.fail("a", engine.CauseInterrupted)
-		require.Len(t, effectsOf[engine.Halt](w.spend("a", workflow.Tokens{Output: 60})), 1)
+		require.Len(t, effectsOf[engine.Halt](w.spend(workflow.Tokens{Output: 60})), 1)
 		require.Contains(t, w.fail("a", engine.CauseHalted).review("a").Message, "120 fresh tokens")
 		require.ErrorContains(t, w.refusal("a", engine.Decided{Action: workflow.Retry, Budget: 110}), "above the 120")
 		w.decide("a", engine.Decided{Action: workflow.Retry, Budget: 500}).finish("a").is(engine.Completed)
 	})
 	t.Run("TheExecutionsBudgetHaltsEveryAgentUnderOneReview", func(t *testing.T) {
 		w := run(t, nodes{"": "budget: 100"}, "start>a", "start>b", "a>end", "b>end")
-		require.Len(t, effectsOf[engine.Halt](w.spend("a", workflow.Tokens{Input: 101})), 2)
+		require.Len(t, effectsOf[engine.Halt](w.spend(workflow.Tokens{Input: 101})), 2)
 		require.Len(t, w.fail("a", engine.CauseHalted).fail("b", engine.CauseHalted).open, 1)
 		require.Equal(t, "a b", w.accept("a").running())
 	})
@@ -135,7 +135,7 @@ func TestTrouble(t *testing.T) {
 		for cached, halts := range map[int64]int{0: 0, 100_000: 1} {
 			w := one(t, "")
 			for range 6 {
-				w.spend("a", workflow.Tokens{Input: 39_000, CacheRead: cached})
+				w.spend(workflow.Tokens{Input: 39_000, CacheRead: cached})
 			}
 			require.Len(t, effectsOf[engine.Halt](w.effects), halts)
 		}

@@ -25,6 +25,7 @@ type Inheritance struct {
 	Result   *workflow.Result  `json:"result,omitempty"`
 	Restored bool              `json:"restored,omitempty"` // a person put an earlier version into Result
 	Files    []string          `json:"files,omitempty"`
+	Spans    []Span            `json:"spans,omitempty"`
 	Accepted bool              `json:"accepted,omitempty"`
 	Route    string            `json:"route,omitempty"`
 	Nowhere  bool              `json:"nowhere,omitempty"`
@@ -109,7 +110,7 @@ func (s *State) Restore(path string, edit func(*workflow.Node, *workflow.Result)
 		return Started{}, err
 	}
 	result := amended(*spare.Result, *change)
-	started.Legacy.Nodes[path] = Inheritance{Type: spare.Type, Item: spare.Item, Result: &result, Restored: true, Accepted: true, Insisted: spare.Insisted, Files: spare.Files}
+	started.Legacy.Nodes[path] = Inheritance{Type: spare.Type, Item: spare.Item, Result: &result, Restored: true, Accepted: true, Insisted: spare.Insisted, Spans: spare.Spans, Files: spare.Files}
 	return started, nil
 }
 
@@ -118,7 +119,7 @@ func (s *State) succession(target string) Started {
 	legacy := &Legacy{Notes: s.legacy.Notes, Nodes: map[string]Inheritance{}, Past: map[string]Past{}}
 	s.root.walk(func(n *node) {
 		if v := n.visit; v != nil && v.result != nil && !v.gaveUp {
-			legacy.Nodes[n.path] = v.bequeath(target)
+			legacy.Nodes[n.path] = v.bequeath(target, s.past(n.path))
 		}
 	})
 	for path, h := range s.history {
@@ -131,9 +132,9 @@ func (s *State) succession(target string) Started {
 	return Started{Given: s.root.node(s.flow.Start).visit.result.Artifacts, Legacy: legacy}
 }
 
-func (v *visit) bequeath(target string) Inheritance {
+func (v *visit) bequeath(target string, h *history) Inheritance {
 	n := v.node
-	spare := Inheritance{Type: n.def.Type, Disabled: n.def.Disabled, Accepted: v.accepted, Route: v.route, Nowhere: v.nowhere}
+	spare := Inheritance{Type: n.def.Type, Disabled: n.def.Disabled, Accepted: v.accepted, Route: v.route, Nowhere: v.nowhere, Spans: h.spans}
 	if !v.passesThrough() {
 		spare.Result = v.result
 	}

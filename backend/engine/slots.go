@@ -10,7 +10,7 @@ type pool struct {
 // working directory through its innermost container to the workflow, so none can block another for good.
 func (s *State) poolsFor(n *node) []*pool {
 	pools := make([]*pool, 0, 2)
-	if !n.def.Access.ReadOnly {
+	if !n.def.Access.ReadOnly && !n.def.Isolate {
 		pools = append(pools, &s.writers)
 	}
 	for owner := n.container(); owner != nil; owner = owner.node.container() {

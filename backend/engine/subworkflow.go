@@ -16,7 +16,8 @@ func (s *State) beginSubworkflow(v *visit) {
 func (s *State) beginStart(v *visit) {
 	f := v.node.frame
 	if f.owner == nil {
-		s.produce(v, workflow.Result{Artifacts: s.given}, ByPerson)
+		v.result = s.record(v.node.path, workflow.Result{Artifacts: s.given}, ByPerson)
+		s.askConsents(v)
 		return
 	}
 	v.inputs, f.inputs = slices.Clone(f.owner.inputs), map[string]any{}

@@ -31,6 +31,8 @@ type history struct {
 	visits   int
 	versions map[string]int
 	output   *workflow.Artifact // the latest
+	changed  *workflow.Artifact // in the working directory, by all its attempts
+	spans    []Span             // of those attempts
 	feedback []string
 	told     int    // how much of the feedback its last visit had
 	session  string // set by a rejection that leaves its inputs as they were

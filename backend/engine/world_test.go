@@ -173,8 +173,8 @@ func (w *world) fail(path string, cause engine.Cause) *world {
 	return w
 }
 
-func (w *world) spend(path string, tokens workflow.Tokens) []engine.Effect {
-	return w.apply(engine.Spent{Attempt: w.attempt(path).Number, Tokens: tokens})
+func (w *world) spend(tokens workflow.Tokens) []engine.Effect {
+	return w.apply(engine.Spent{Attempt: w.live[0].Number, Tokens: tokens})
 }
 
 func (w *world) wake() *world {

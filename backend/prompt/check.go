@@ -8,12 +8,15 @@ import (
 )
 
 // CheckInput returns the JSON file that a check reads through BATON_INPUT. Each input is there
-// whole: JSON as its value, text as a string, and anything file-backed as its attachment's path.
+// whole: JSON as its value, text as a string, a node's changes as their paths, and anything else
+// file-backed as its attachment's path.
 func CheckInput(brief Brief) ([]byte, []Attachment) {
 	files := folder{dir: brief.InputDir}
 	inputs := make(map[string]any, len(brief.Inputs))
 	for _, input := range brief.Inputs {
 		switch a := input.Artifact; {
+		case a.Changes():
+			inputs[input.Name] = a.Value()
 		case !a.Kind.Textual():
 			inputs[input.Name] = files.attach(input.Name, a)
 		case a.Kind == workflow.KindJSON && json.Valid([]byte(a.Text)):

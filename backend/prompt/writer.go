@@ -78,11 +78,22 @@ func (w *writer) artifact(name string, a workflow.Artifact, longest int) {
 		w.fence(string(a.Kind), a.Text)
 	case a.Kind.Textual():
 		w.say("This is too long to show here (", strconv.Itoa(len(a.Text)), " bytes). Read all of it in the file `", w.attach(name, a), "`.")
+	case a.Changes():
+		w.say("These files in the working directory were changed.")
+		w.artifact(name, workflow.Artifact{Name: a.Name, Kind: workflow.KindText, Text: listChanges(a.Files)}, MaxInline)
 	case artifact.IsFolder(a):
 		w.say("This is a copy of ", strconv.Itoa(len(a.Files)), " files, in the folder `", w.attach(name, a), "`.")
 	default:
 		w.say("This is the file `", w.attach(name, a), "`.")
 	}
+}
+
+func listChanges(files []workflow.File) string {
+	lines := make([]string, len(files))
+	for i, file := range files {
+		lines[i] = file.Change + " " + oneLine(file.Path)
+	}
+	return strings.Join(lines, "\n")
 }
 
 // longestInline returns the length above which inputs are attached. The longest go first, so that

@@ -71,7 +71,7 @@ func (a *attempt) permitted(ctx context.Context, permission string) (bool, error
 	if at >= 0 {
 		return true, nil
 	}
-	standing, err := a.runner.Store.Queries().Permissions(ctx, a.execution.Dir)
+	standing, err := a.runner.Store.Queries().Permissions(ctx, a.execution.Project)
 	if !slices.Contains(standing, permission) {
 		return false, err
 	}

@@ -16,11 +16,11 @@ import (
 func attemptView(row db.Attempt, abandoned bool) (Attempt, error) {
 	view := Attempt{
 		Number: store.Number(row.ID), Node: row.Node, Type: row.Type, Visit: int(row.Visit), Attempt: int(row.Try),
-		Status: seen(row.Status, abandoned), Inherited: row.Inherited, Superseded: row.Superseded, Files: []string{}, Error: row.Error,
+		Status: seen(row.Status, abandoned), Inherited: row.Inherited, Superseded: row.Superseded, Files: []string{}, Notices: []string{}, Error: row.Error,
 		Model: row.Model, Calls: int(row.Calls), StartedAt: time.UnixMicro(row.StartedAt), EndedAt: moment(row.EndedAt),
 	}
 	var exit *workflow.Exit
-	err := errors.Join(store.Decode(row.Tokens, &view.Tokens), store.Decode(row.Files, &view.Files), store.Decode(row.Exit, &exit))
+	err := errors.Join(store.Decode(row.Tokens, &view.Tokens), store.Decode(row.Files, &view.Files), store.Decode(row.Exit, &exit), store.Decode(row.Notices, &view.Notices))
 	if exit != nil {
 		view.Passed, view.ExitCode = new(exit.Passed()), &exit.Code
 	}

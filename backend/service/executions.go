@@ -79,7 +79,7 @@ func (s *Service) observe(ctx context.Context, row db.Execution, read func(q *db
 
 func summary(row db.Execution, abandoned bool) (ExecutionSummary, error) {
 	view := ExecutionSummary{
-		ID: row.ID, Workflow: row.Name, WorkflowID: row.Workflow, Revision: int(row.Revision), Dir: row.Dir, Agent: row.Agent,
+		ID: row.ID, Workflow: row.Name, WorkflowID: row.Workflow, Revision: int(row.Revision), Dir: row.Dir, Project: row.Project, Agent: row.Agent,
 		Rehearsal: row.Rehearsal, Status: seen(row.Status, abandoned), Title: row.Title,
 		StartedAt: time.UnixMicro(row.StartedAt), EndedAt: moment(row.EndedAt),
 	}
@@ -126,6 +126,7 @@ func (s *Service) execution(ctx context.Context, id string, withOutputs bool) (v
 		if view.ExecutionSummary, err = summary(row, abandoned); err != nil {
 			return err
 		}
+		view.Unmerged = []Unmerged{}
 		r := reading{s, q, row, store.SpanOf(row.Seq), abandoned}
 		return errors.Join(r.request(ctx, &view), r.reviews(ctx, &view), r.nodes(ctx, &view), r.attempts(ctx, &view, withOutputs))
 	})

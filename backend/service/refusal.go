@@ -3,6 +3,7 @@ package service
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -22,6 +23,8 @@ func refuse(format string, args ...any) error {
 	return &InputError{Message: fmt.Sprintf(format, args...)}
 }
 
+var openers = []string{"a", "an", "another", "cannot", "name", "no", "only", "pick", "say", "the", "this"}
+
 // refusal makes an InputError of an error whose text is meant for a person. It passes nil through.
 func refusal(err error) error {
 	if _, done := errors.AsType[*InputError](err); done || err == nil {
@@ -29,7 +32,7 @@ func refusal(err error) error {
 	}
 	message := err.Error()
 	// A message may open with a path or an id, whose case matters.
-	if word, _, _ := strings.Cut(message, " "); strings.Contains(" a an another cannot name no only pick say the this ", " "+word+" ") {
+	if word, _, _ := strings.Cut(message, " "); slices.Contains(openers, word) {
 		first, size := utf8.DecodeRuneInString(message)
 		message = string(unicode.ToUpper(first)) + message[size:]
 	}

@@ -12,8 +12,15 @@ type RunRequest struct {
 	Agent    string              `json:"agent,omitempty"`
 	Rehearse bool                `json:"rehearse,omitempty"`
 	Paused   bool                `json:"paused,omitempty"`
+	Branch   *BranchRequest      `json:"branch,omitempty"`
 
 	DefaultDir string `json:"-"` // the command line's current directory
+}
+
+// BranchRequest has an execution work on a new git branch, in a worktree of its own.
+type BranchRequest struct {
+	Name string `json:"name,omitempty"` // default: baton/ID
+	From string `json:"from,omitempty"` // head or edits; needed when there are uncommitted edits
 }
 
 // Decision is a person's answer to a review.
@@ -43,7 +50,9 @@ type ReworkRequest struct {
 	Execution string `json:"execution"`
 	Node      string `json:"node"`
 	Reason    string `json:"reason"`
-	Original  bool   `json:"original,omitempty"` // use the parent's revision, not the current one
+	Original  bool   `json:"original,omitempty"`  // use the parent's revision, not the current one
+	Restore   bool   `json:"restore,omitempty"`   // first undo the file changes of that node and those after it
+	Overwrite bool   `json:"overwrite,omitempty"` // even of files that have been edited since
 }
 
 // ListRequest asks for a page of executions, newest first.

@@ -22,8 +22,14 @@ const deadlinePoll = 200 * time.Millisecond
 func reviewView(row db.Review, execution, workflowName string) (Review, error) {
 	var detail engine.Review
 	err := json.Unmarshal(row.Detail, &detail)
+	id := func(number int) string {
+		if number == 0 {
+			return ""
+		}
+		return fmt.Sprintf("%s-%d", execution, number)
+	}
 	return Review{
-		ID: fmt.Sprintf("%s-%d", execution, store.Number(row.ID)), Execution: execution, Workflow: workflowName,
+		ID: id(store.Number(row.ID)), Outdates: id(detail.Outdates), Execution: execution, Workflow: workflowName,
 		Node: row.Node, Kind: row.Kind, Message: row.Message, Actions: orEmpty(detail.Actions), Multiple: detail.Multiple,
 		Choices:   listOf(detail.Choices, func(c engine.Choice) Choice { return Choice(c) }),
 		Artifacts: listOf(detail.Judges, func(r engine.Ref) ArtifactRef { return ArtifactRef{r.Path, r.Name, r.Version} }),

@@ -30,6 +30,7 @@ func (s *Service) Run(ctx context.Context, request RunRequest) (string, error) {
 		if plan.Dir, err = workspace.Resolve(cmp.Or(request.Dir, o.workdir(), request.DefaultDir)); err != nil {
 			return "", refusal(err)
 		}
+		plan.Project = plan.Dir
 	}
 
 	release, err := s.store.Contents.Hold()
@@ -61,7 +62,7 @@ func (o *opened) workdir() string {
 
 func (s *Service) start(ctx context.Context, plan store.Plan) (string, error) {
 	if plan.Rehearsal {
-		plan.Dir, plan.Agent = s.runner.Scratch(plan.ID), "rehearsal"
+		plan.Dir, plan.Project, plan.Agent = s.runner.Scratch(plan.ID), "", "rehearsal"
 	} else if err := s.preflight(ctx, &plan); err != nil {
 		return "", err
 	}

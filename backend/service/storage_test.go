@@ -36,7 +36,7 @@ func TestTheLogStaysBoundedAndDeletingReturnsSpace(t *testing.T) {
 	d := newDesk(t)
 	changes := d.another(service.Options{Resident: true}).Watch(t.Context())
 	go func() {
-		for range changes { //nolint:revive // an open window, which reads after every change
+		for range changes { // an open window, which reads after every change
 		}
 	}()
 	request := service.RunRequest{Workflow: d.write("flow.yaml", chain("", "a: "+agentNode)), Rehearse: true}

@@ -55,7 +55,7 @@ func projectUsage(ctx context.Context, q *db.Queries, dir string, total, roles, 
 		total.add("", e)
 		roles.add(row.Role, e)
 	}
-	latest, err := q.ExecutionsIn(ctx, db.ExecutionsInParams{Dir: dir, Limit: defaultPage})
+	latest, err := q.ExecutionsIn(ctx, db.ExecutionsInParams{Project: dir, Limit: defaultPage})
 	for i := 0; i < len(latest) && err == nil; i++ {
 		err = eachExpense(ctx, q, latest[i], func(_ db.Attempt, e expense) { executions.add(latest[i].ID, e) })
 	}

@@ -13,7 +13,8 @@ type ExecutionSummary struct {
 	Workflow   string           `json:"workflow"`
 	WorkflowID string           `json:"workflow_id"`
 	Revision   int              `json:"revision"`
-	Dir        string           `json:"dir"`
+	Dir        string           `json:"dir"`     // where it works
+	Project    string           `json:"project"` // the user's folder: the same, unless it is on a branch; empty for a rehearsal
 	Agent      string           `json:"agent"`
 	Rehearsal  bool             `json:"rehearsal"`
 	Status     string           `json:"status"` // running, waiting, paused, interrupted, completed, failed or stopped
@@ -42,6 +43,58 @@ type Execution struct {
 	Decided          []Review             `json:"decided"`
 	Nodes            map[string]NodeState `json:"nodes"`   // by path; a node that is absent has not been reached
 	Reworks          []ExecutionSummary   `json:"reworks"` // its children in the rework tree
+	Branch           *Branch              `json:"branch"`
+	Restore          *Restore             `json:"restore"` // set if it began by restoring files
+	Unmerged         []Unmerged           `json:"unmerged"`
+}
+
+// Branch is the git branch that an execution works on, in a worktree of its own.
+type Branch struct {
+	Name   string `json:"name"`
+	Status string `json:"status"` // open, merged or closed
+	Note   string `json:"note"`   // what came of the last commit or merge
+}
+
+// Restore is the restore of files with which a rework began.
+type Restore struct {
+	Undone bool `json:"undone"`
+}
+
+// Unmerged is work that a visit did in a copy, and that has not reached the working directory.
+type Unmerged struct {
+	Node  string `json:"node"`
+	Visit int    `json:"visit"`
+}
+
+// RestorePreview is what a restore would do.
+type RestorePreview struct {
+	Steps []RestoreStep `json:"steps"`
+	Note  string        `json:"note"` // what it cannot bring back
+}
+
+// RestoreStep is what a restore would do to one file.
+type RestoreStep struct {
+	Path         string `json:"path"`
+	Action       string `json:"action"`       // restore, delete or create
+	Conflict     bool   `json:"conflict"`     // somebody else has changed it since
+	Unrestorable bool   `json:"unrestorable"` // it was too large to keep, and stays as it is
+}
+
+// Repository is what a Run form must know of a folder to offer a branch.
+type Repository struct {
+	Problem string   `json:"problem"` // why it cannot have one; empty if it can
+	Current string   `json:"current"`
+	Dirty   []string `json:"dirty"` // the files with uncommitted edits
+}
+
+// Storage is what Baton keeps on disk, in bytes.
+type Storage struct {
+	Executions int   `json:"executions"`
+	Expendable int   `json:"expendable"` // those of them that the retention settings no longer keep
+	Database   int64 `json:"database"`
+	Contents   int64 `json:"contents"`
+	Snapshots  int64 `json:"snapshots"`
+	Work       int64 `json:"work"` // transcripts, copies and worktrees
 }
 
 // NodeState is where a node stands in an execution.
@@ -54,7 +107,7 @@ type NodeState struct {
 type Attempt struct {
 	Number     int              `json:"number"` // its place in the execution, from 1
 	Node       string           `json:"node"`
-	Type       string           `json:"type"`
+	Type       string           `json:"type"` // agent, check, or merge after a conflict
 	Visit      int              `json:"visit"`
 	Attempt    int              `json:"attempt"`
 	Status     string           `json:"status"` // running, waiting, completed, failed, interrupted or stopped
@@ -62,6 +115,7 @@ type Attempt struct {
 	Superseded bool             `json:"superseded"` // a rejection or a later round replaced its result
 	Output     string           `json:"output"`
 	Files      []string         `json:"files"`
+	Notices    []string         `json:"notices"` // such as writes that its access kept out
 	Error      *string          `json:"error"`
 	Passed     *bool            `json:"passed"` // checks only
 	ExitCode   *int             `json:"exit_code"`
@@ -93,13 +147,14 @@ type Review struct {
 	Execution string            `json:"execution"`
 	Workflow  string            `json:"workflow"`
 	Node      string            `json:"node"`
-	Kind      string            `json:"kind"` // output, edge, task, route, dead_end, trouble, guard, budget, question or permission
+	Kind      string            `json:"kind"` // output, edge, task, route, dead_end, trouble, guard, budget, conflict, question or permission
 	Message   string            `json:"message"`
 	Actions   []workflow.Action `json:"actions"`
 	Choices   []Choice          `json:"choices"`   // an accept names one of them, unless there is only one
 	Multiple  bool              `json:"multiple"`  // a question takes several choices
 	Artifacts []ArtifactRef     `json:"artifacts"` // the versions that it judges
-	Status    string            `json:"status"`    // open, decided, expired or withdrawn
+	Status    string            `json:"status"`    // open, decided, expired, withdrawn or outdated
+	Outdates  string            `json:"outdates"`  // the review that it replaces, because its files had changed
 	Action    workflow.Action   `json:"action,omitempty"`
 	Reason    string            `json:"reason,omitempty"`
 	OpenedAt  time.Time         `json:"opened_at"`
@@ -203,6 +258,7 @@ type Edge struct {
 type Validation struct {
 	OK       bool               `json:"ok"`
 	Problems []workflow.Problem `json:"problems"`
+	Hints    []workflow.Problem `json:"hints"` // advice that does not keep it from running
 }
 
 // Project is a folder that agents work in.

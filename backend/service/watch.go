@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"baton/backend/store"
+	"baton/backend/store/db"
 )
 
 const (
@@ -95,7 +96,7 @@ func (w *watcher) look(ctx context.Context) (change Change, moved bool, err erro
 // rollCall lists the executions that need a driver and have none.
 func (w *watcher) rollCall(ctx context.Context) []string {
 	busy, _ := w.store.Queries().BusyExecutions(ctx) // at worst an error makes a change of nothing
-	return slices.DeleteFunc(busy, func(id string) bool {
+	return slices.DeleteFunc(listOf(busy, func(row db.BusyExecutionsRow) string { return row.ID }), func(id string) bool {
 		undriven, _ := w.runner.IfUndriven(id, func() error { return nil })
 		return !undriven
 	})

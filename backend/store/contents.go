@@ -22,8 +22,13 @@ func (e *Entry) shelve(ctx context.Context, a workflow.Artifact) (workflow.Artif
 		a.Text, a.Files = "", []workflow.File{file}
 	}
 	for _, file := range a.Files {
-		if err := e.q.NeedContent(ctx, db.NeedContentParams{Execution: e.journal.Execution.Seq, Hash: file.Hash}); err != nil {
-			return a, err
+		for _, hash := range []string{file.Hash, file.Was} {
+			if hash == "" {
+				continue
+			}
+			if err := e.q.NeedContent(ctx, db.NeedContentParams{Execution: e.journal.Execution.Seq, Hash: hash}); err != nil {
+				return a, err
+			}
 		}
 	}
 	return a, nil

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -35,7 +36,10 @@ func deleteExecution(ctx context.Context, q *db.Queries, execution db.Execution)
 		q.DeleteReviews(ctx, db.DeleteReviewsParams(span)),
 		q.DeleteNodes(ctx, execution.Seq),
 		q.DeleteContents(ctx, execution.Seq),
+		q.DeleteUnmerged(ctx, execution.Seq),
+		q.DeleteRestore(ctx, execution.Seq),
 		q.DeleteExecution(ctx, execution.Seq),
+		q.DeleteUnusedBranch(ctx, *cmp.Or(execution.Branch, new(""))),
 		q.DeleteUnusedRevision(ctx, db.DeleteUnusedRevisionParams{Workflow: execution.Workflow, Number: execution.Revision}),
 	)
 }

@@ -35,6 +35,10 @@ type Plan struct {
 	Definition Definition
 	Title      string
 	Dir        string
+	Project    string
+	Branch     *string      // its id
+	NewBranch  string       // its name, if this execution is its first
+	Restored   *engine.Span // by the restore that it begins with
 	Agent      string
 	Rehearsal  bool
 	Started    engine.Started
@@ -78,9 +82,14 @@ func addExecution(ctx context.Context, q *db.Queries, plan Plan, at int64) (exec
 			return execution, err
 		}
 	}
+	if plan.NewBranch != "" {
+		if err := q.AddBranch(ctx, db.AddBranchParams{ID: *plan.Branch, Name: plan.NewBranch}); err != nil {
+			return execution, err
+		}
+	}
 	row := db.AddExecutionParams{
 		ID: plan.ID, Workflow: plan.Revision.Workflow, Revision: plan.Revision.Number, Name: plan.Flow.Name,
-		Title: plan.Title, Dir: plan.Dir, Agent: plan.Agent, Rehearsal: plan.Rehearsal,
+		Title: plan.Title, Dir: plan.Dir, Project: plan.Project, Branch: plan.Branch, Agent: plan.Agent, Rehearsal: plan.Rehearsal,
 		ParentNode: plan.ParentNode, Continues: plan.Continues, StartedAt: at,
 	}
 	if plan.Parent == nil {
@@ -95,6 +104,11 @@ func addExecution(ctx context.Context, q *db.Queries, plan Plan, at int64) (exec
 	}
 	if execution, err = q.AddExecution(ctx, row); err != nil {
 		return execution, err
+	}
+	if span := plan.Restored; span != nil {
+		if err := q.PutRestore(ctx, db.PutRestoreParams{Execution: execution.Seq, Base: span.From, Tip: span.To}); err != nil {
+			return execution, err
+		}
 	}
 	// A rework has its own copy of every version, so that it stays whole when its parent is deleted.
 	from := SpanOf(plan.Parent.Seq)

@@ -13,17 +13,20 @@ import (
 // record is an event as the log holds it: an object whose one key names the event. An entry is a
 // JSON array of records.
 type record struct {
-	Started    *engine.Started    `json:"started,omitempty"`
-	Connected  *engine.Connected  `json:"connected,omitempty"`
-	Spent      *engine.Spent      `json:"spent,omitempty"`
-	Finished   *engine.Finished   `json:"finished,omitempty"`
-	Woke       *engine.Woke       `json:"woke,omitempty"`
-	Asked      *engine.Asked      `json:"asked,omitempty"`
-	Retracted  *engine.Retracted  `json:"retracted,omitempty"`
-	Told       *engine.Told       `json:"told,omitempty"`
-	Decided    *engine.Decided    `json:"decided,omitempty"`
-	Expired    *engine.Expired    `json:"expired,omitempty"`
-	Controlled *engine.Controlled `json:"controlled,omitempty"`
+	Started     *engine.Started     `json:"started,omitempty"`
+	Connected   *engine.Connected   `json:"connected,omitempty"`
+	Spent       *engine.Spent       `json:"spent,omitempty"`
+	Finished    *engine.Finished    `json:"finished,omitempty"`
+	Snapshotted *engine.Snapshotted `json:"snapshotted,omitempty"`
+	Noticed     *engine.Noticed     `json:"noticed,omitempty"`
+	Outdated    *engine.Outdated    `json:"outdated,omitempty"`
+	Woke        *engine.Woke        `json:"woke,omitempty"`
+	Asked       *engine.Asked       `json:"asked,omitempty"`
+	Retracted   *engine.Retracted   `json:"retracted,omitempty"`
+	Told        *engine.Told        `json:"told,omitempty"`
+	Decided     *engine.Decided     `json:"decided,omitempty"`
+	Expired     *engine.Expired     `json:"expired,omitempty"`
+	Controlled  *engine.Controlled  `json:"controlled,omitempty"`
 }
 
 func recordOf(event engine.Event) record {
@@ -36,6 +39,12 @@ func recordOf(event engine.Event) record {
 		return record{Spent: &e}
 	case engine.Finished:
 		return record{Finished: &e}
+	case engine.Snapshotted:
+		return record{Snapshotted: &e}
+	case engine.Noticed:
+		return record{Noticed: &e}
+	case engine.Outdated:
+		return record{Outdated: &e}
 	case engine.Woke:
 		return record{Woke: &e}
 	case engine.Asked:
@@ -64,6 +73,12 @@ func (r record) event() (engine.Event, error) {
 		return *r.Spent, nil
 	case r.Finished != nil:
 		return *r.Finished, nil
+	case r.Snapshotted != nil:
+		return *r.Snapshotted, nil
+	case r.Noticed != nil:
+		return *r.Noticed, nil
+	case r.Outdated != nil:
+		return *r.Outdated, nil
 	case r.Woke != nil:
 		return *r.Woke, nil
 	case r.Asked != nil:
@@ -94,7 +109,7 @@ func (r record) rewrite(replace func(workflow.Artifact) (workflow.Artifact, erro
 	case r.Started != nil:
 		r.Started.Given, r.Started.Legacy = w.artifacts(r.Started.Given), w.legacy(r.Started.Legacy)
 	case r.Finished != nil:
-		r.Finished.Result = w.result(r.Finished.Result)
+		r.Finished.Result = w.result(r.Finished.Result) // the projection sees to the contents of Changed
 	case r.Decided != nil:
 		r.Decided.Edit = w.result(r.Decided.Edit)
 	}

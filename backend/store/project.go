@@ -14,17 +14,28 @@ import (
 // project brings the tables that lists read up to date with an event and its effects.
 func (e *Entry) project(ctx context.Context, event engine.Event, effects []engine.Effect) (err error) {
 	span := e.journal.span
-	if connected, ok := event.(engine.Connected); ok && connected.Model != "" {
-		err = e.q.NameModel(ctx, db.NameModelParams{ID: span.Row(connected.Attempt), Model: connected.Model})
+	switch event := event.(type) {
+	case engine.Connected:
+		if event.Model != "" {
+			err = e.q.NameModel(ctx, db.NameModelParams{ID: span.Row(event.Attempt), Model: event.Model})
+		}
+	case engine.Noticed:
+		err = e.addNotice(ctx, event)
 	}
 	for i := 0; i < len(effects) && err == nil; i++ {
 		switch effect := effects[i].(type) {
 		case engine.NodeMoved:
 			e.moves[effect.Path] = effect
 		case engine.Start:
-			err = e.addAttempt(ctx, effect.Key, effect.Node, effect.Model, false)
+			row := attemptRow(effect.Key, effect.Node)
+			if row.Model = effect.Model; effect.Merge != nil {
+				row.Type, row.Model = "merge", ""
+			}
+			err = e.addAttempt(ctx, row)
 		case engine.AttemptInherited:
-			err = e.addAttempt(ctx, effect.Key, effect.Node, effect.Node.Model, true)
+			row := attemptRow(effect.Key, effect.Node)
+			row.Inherited = true
+			err = e.addAttempt(ctx, row)
 		case engine.AttemptMetered:
 			e.metered[effect.Attempt] = true
 			spent, _ := event.(engine.Spent)
@@ -46,11 +57,28 @@ func (e *Entry) project(ctx context.Context, event engine.Event, effects []engin
 	return err
 }
 
-func (e *Entry) addAttempt(ctx context.Context, key engine.Key, node *workflow.Node, model string, inherited bool) error {
-	return e.q.AddAttempt(ctx, db.AddAttemptParams{
-		ID: e.journal.span.Row(key.Number), Node: key.Path, Type: string(node.Type), Role: node.Identity, Model: model,
-		Visit: int64(key.Visit), Try: int64(key.Try), Inherited: inherited, StartedAt: e.at,
-	})
+func attemptRow(key engine.Key, node *workflow.Node) db.AddAttemptParams {
+	return db.AddAttemptParams{
+		ID: int64(key.Number), Node: key.Path, Type: string(node.Type), Role: node.Identity, Model: node.Model,
+		Visit: int64(key.Visit), Try: int64(key.Try),
+	}
+}
+
+func (e *Entry) addAttempt(ctx context.Context, row db.AddAttemptParams) error {
+	row.ID, row.StartedAt = e.journal.span.Low+row.ID, e.at
+	return e.q.AddAttempt(ctx, row)
+}
+
+func (e *Entry) addNotice(ctx context.Context, noticed engine.Noticed) error {
+	attempt, err := e.q.Attempt(ctx, e.journal.span.Row(noticed.Attempt))
+	if err != nil {
+		return err
+	}
+	var notices []string
+	if err := Decode(attempt.Notices, &notices); err != nil {
+		return err
+	}
+	return e.q.NoticeAttempt(ctx, db.NoticeAttemptParams{ID: attempt.ID, Notices: encode(append(notices, noticed.Text), true)})
 }
 
 func (e *Entry) endAttempt(ctx context.Context, ended engine.AttemptEnded) error {
@@ -61,7 +89,7 @@ func (e *Entry) endAttempt(ctx context.Context, ended engine.AttemptEnded) error
 		ID: e.journal.span.Row(ended.Attempt), Status: string(ended.Status), Output: int64(ended.Output),
 		Tokens: encode(meter.Tokens, metered), Calls: int64(meter.Calls),
 		Exit: encode(ended.Exit, ended.Exit != nil), Files: encode(ended.Files, len(ended.Files) > 0),
-		Error: optional(ended.Error), EndedAt: &e.at,
+		Span: encode(ended.Span, ended.Span != nil), Error: optional(ended.Error), EndedAt: &e.at,
 	})
 	if err != nil || metered {
 		return err
@@ -78,7 +106,7 @@ func (e *Entry) spend(ctx context.Context, number int, tokens *workflow.Tokens) 
 	if err != nil {
 		return err
 	}
-	row := db.SpendParams{Dir: e.journal.Execution.Dir, Role: attempt.Role, Model: attempt.Model}
+	row := db.SpendParams{Dir: e.journal.Execution.Project, Role: attempt.Role, Model: attempt.Model}
 	switch {
 	case tokens != nil:
 		row.Input, row.CacheRead, row.CacheWrite, row.Output, row.Calls = tokens.Input, tokens.CacheRead, tokens.CacheWrite, tokens.Output, 1
@@ -130,7 +158,7 @@ func (e *Entry) closeReview(ctx context.Context, closed engine.ReviewClosed, cau
 	if decided, ok := cause.(engine.Decided); ok && closed.End == engine.ReviewDecided {
 		row.Verb, row.Reason = string(decided.Action), decided.Reason
 		if decided.Always {
-			err = e.q.Permit(ctx, db.PermitParams{Dir: e.journal.Execution.Dir, Review: row.ID})
+			err = e.q.Permit(ctx, db.PermitParams{Dir: e.journal.Execution.Project, Review: row.ID})
 		}
 	}
 	return errors.Join(err, e.q.CloseReview(ctx, row))

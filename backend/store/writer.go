@@ -115,7 +115,7 @@ func (w *writer) QueryContext(ctx context.Context, query string, args ...any) (*
 	if err != nil {
 		return nil, err
 	}
-	return statement.QueryContext(context.WithoutCancel(ctx), args...) //nolint:sqlclosecheck // the caller closes them
+	return statement.QueryContext(context.WithoutCancel(ctx), args...)
 }
 
 func (w *writer) QueryRowContext(ctx context.Context, query string, args ...any) *sql.Row {

@@ -41,6 +41,13 @@ type File struct {
 	Hash       string `json:"hash"`
 	Size       int64  `json:"size"`
 	Executable bool   `json:"executable,omitempty"`
+
+	// A file that a node changed also says how. It has no Hash if it was removed, or was too large
+	// to store, and the Hash of a link is that of its target's path.
+	Change  string `json:"change,omitempty"` // added, modified or removed
+	Link    bool   `json:"link,omitempty"`
+	Was     string `json:"was,omitempty"` // the Hash before the node first changed it
+	WasSize int64  `json:"was_size,omitempty"`
 }
 
 // Value is the artifact as an expression sees it: decoded JSON, text, or a list of file paths.

@@ -57,7 +57,7 @@ func (q *Queries) AddPrompt(ctx context.Context, arg AddPromptParams) error {
 }
 
 const attempt = `-- name: Attempt :one
-SELECT id, node, type, role, model, visit, try, inherited, started_at, status, superseded, output, calls, tokens, exit, files, error, ended_at FROM attempts WHERE id = ?
+SELECT id, node, type, role, model, visit, try, inherited, started_at, status, superseded, output, calls, tokens, exit, files, span, notices, error, ended_at FROM attempts WHERE id = ?
 `
 
 func (q *Queries) Attempt(ctx context.Context, id int64) (Attempt, error) {
@@ -80,6 +80,8 @@ func (q *Queries) Attempt(ctx context.Context, id int64) (Attempt, error) {
 		&i.Tokens,
 		&i.Exit,
 		&i.Files,
+		&i.Span,
+		&i.Notices,
 		&i.Error,
 		&i.EndedAt,
 	)
@@ -87,7 +89,7 @@ func (q *Queries) Attempt(ctx context.Context, id int64) (Attempt, error) {
 }
 
 const attempts = `-- name: Attempts :many
-SELECT id, node, type, role, model, visit, try, inherited, started_at, status, superseded, output, calls, tokens, exit, files, error, ended_at FROM attempts WHERE id > ?1 AND id < ?2 ORDER BY id
+SELECT id, node, type, role, model, visit, try, inherited, started_at, status, superseded, output, calls, tokens, exit, files, span, notices, error, ended_at FROM attempts WHERE id > ?1 AND id < ?2 ORDER BY id
 `
 
 type AttemptsParams struct {
@@ -121,6 +123,8 @@ func (q *Queries) Attempts(ctx context.Context, arg AttemptsParams) ([]Attempt, 
 			&i.Tokens,
 			&i.Exit,
 			&i.Files,
+			&i.Span,
+			&i.Notices,
 			&i.Error,
 			&i.EndedAt,
 		); err != nil {
@@ -166,7 +170,7 @@ func (q *Queries) DeletePrompts(ctx context.Context, arg DeletePromptsParams) er
 }
 
 const endAttempt = `-- name: EndAttempt :exec
-UPDATE attempts SET status = ?, output = ?, tokens = ?, calls = ?, exit = ?, files = ?, error = ?, ended_at = ? WHERE id = ?
+UPDATE attempts SET status = ?, output = ?, tokens = ?, calls = ?, exit = ?, files = ?, span = ?, error = ?, ended_at = ? WHERE id = ?
 `
 
 type EndAttemptParams struct {
@@ -176,6 +180,7 @@ type EndAttemptParams struct {
 	Calls   int64
 	Exit    pqtype.NullRawMessage
 	Files   pqtype.NullRawMessage
+	Span    pqtype.NullRawMessage
 	Error   *string
 	EndedAt *int64
 	ID      int64
@@ -189,6 +194,7 @@ func (q *Queries) EndAttempt(ctx context.Context, arg EndAttemptParams) error {
 		arg.Calls,
 		arg.Exit,
 		arg.Files,
+		arg.Span,
 		arg.Error,
 		arg.EndedAt,
 		arg.ID,
@@ -222,6 +228,20 @@ type NameModelParams struct {
 
 func (q *Queries) NameModel(ctx context.Context, arg NameModelParams) error {
 	_, err := q.db.ExecContext(ctx, nameModel, arg.Model, arg.ID)
+	return err
+}
+
+const noticeAttempt = `-- name: NoticeAttempt :exec
+UPDATE attempts SET notices = ? WHERE id = ?
+`
+
+type NoticeAttemptParams struct {
+	Notices pqtype.NullRawMessage
+	ID      int64
+}
+
+func (q *Queries) NoticeAttempt(ctx context.Context, arg NoticeAttemptParams) error {
+	_, err := q.db.ExecContext(ctx, noticeAttempt, arg.Notices, arg.ID)
 	return err
 }
 

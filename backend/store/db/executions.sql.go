@@ -33,8 +33,8 @@ func (q *Queries) AddEntry(ctx context.Context, arg AddEntryParams) error {
 }
 
 const addExecution = `-- name: AddExecution :one
-INSERT INTO executions (id, workflow, revision, name, title, dir, agent, rehearsal, parent, parent_node, continues, started_at, status, busy, reason)
-VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 'running', TRUE, '') RETURNING seq, id, workflow, revision, name, title, dir, agent, rehearsal, parent, parent_node, continues, status, busy, reason, tokens, started_at, ended_at
+INSERT INTO executions (id, workflow, revision, name, title, dir, project, branch, agent, rehearsal, parent, parent_node, continues, started_at, status, busy, reason)
+VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 'running', TRUE, '') RETURNING seq, id, workflow, revision, name, title, dir, project, branch, agent, rehearsal, parent, parent_node, continues, status, busy, reason, tokens, started_at, ended_at
 `
 
 type AddExecutionParams struct {
@@ -44,6 +44,8 @@ type AddExecutionParams struct {
 	Name       string
 	Title      string
 	Dir        string
+	Project    string
+	Branch     *string
 	Agent      string
 	Rehearsal  bool
 	Parent     *string
@@ -60,6 +62,8 @@ func (q *Queries) AddExecution(ctx context.Context, arg AddExecutionParams) (Exe
 		arg.Name,
 		arg.Title,
 		arg.Dir,
+		arg.Project,
+		arg.Branch,
 		arg.Agent,
 		arg.Rehearsal,
 		arg.Parent,
@@ -76,6 +80,8 @@ func (q *Queries) AddExecution(ctx context.Context, arg AddExecutionParams) (Exe
 		&i.Name,
 		&i.Title,
 		&i.Dir,
+		&i.Project,
+		&i.Branch,
 		&i.Agent,
 		&i.Rehearsal,
 		&i.Parent,
@@ -92,22 +98,27 @@ func (q *Queries) AddExecution(ctx context.Context, arg AddExecutionParams) (Exe
 }
 
 const busyExecutions = `-- name: BusyExecutions :many
-SELECT id FROM executions WHERE busy ORDER BY seq
+SELECT id, dir FROM executions WHERE busy ORDER BY seq
 `
 
-func (q *Queries) BusyExecutions(ctx context.Context) ([]string, error) {
+type BusyExecutionsRow struct {
+	ID  string
+	Dir string
+}
+
+func (q *Queries) BusyExecutions(ctx context.Context) ([]BusyExecutionsRow, error) {
 	rows, err := q.db.QueryContext(ctx, busyExecutions)
 	if err != nil {
 		return nil, err
 	}
 	defer rows.Close()
-	var items []string
+	var items []BusyExecutionsRow
 	for rows.Next() {
-		var id string
-		if err := rows.Scan(&id); err != nil {
+		var i BusyExecutionsRow
+		if err := rows.Scan(&i.ID, &i.Dir); err != nil {
 			return nil, err
 		}
-		items = append(items, id)
+		items = append(items, i)
 	}
 	if err := rows.Close(); err != nil {
 		return nil, err
@@ -119,7 +130,7 @@ func (q *Queries) BusyExecutions(ctx context.Context) ([]string, error) {
 }
 
 const continuation = `-- name: Continuation :one
-SELECT seq, id, workflow, revision, name, title, dir, agent, rehearsal, parent, parent_node, continues, status, busy, reason, tokens, started_at, ended_at FROM executions WHERE parent = ? AND continues
+SELECT seq, id, workflow, revision, name, title, dir, project, branch, agent, rehearsal, parent, parent_node, continues, status, busy, reason, tokens, started_at, ended_at FROM executions WHERE parent = ? AND continues
 `
 
 func (q *Queries) Continuation(ctx context.Context, parent *string) (Execution, error) {
@@ -133,6 +144,8 @@ func (q *Queries) Continuation(ctx context.Context, parent *string) (Execution, 
 		&i.Name,
 		&i.Title,
 		&i.Dir,
+		&i.Project,
+		&i.Branch,
 		&i.Agent,
 		&i.Rehearsal,
 		&i.Parent,
@@ -146,6 +159,17 @@ func (q *Queries) Continuation(ctx context.Context, parent *string) (Execution, 
 		&i.EndedAt,
 	)
 	return i, err
+}
+
+const countExecutions = `-- name: CountExecutions :one
+SELECT count(*) FROM executions
+`
+
+func (q *Queries) CountExecutions(ctx context.Context) (int64, error) {
+	row := q.db.QueryRowContext(ctx, countExecutions)
+	var count int64
+	err := row.Scan(&count)
+	return count, err
 }
 
 const deleteEntries = `-- name: DeleteEntries :exec
@@ -218,7 +242,7 @@ func (q *Queries) Entries(ctx context.Context, arg EntriesParams) ([]Entry, erro
 }
 
 const execution = `-- name: Execution :one
-SELECT seq, id, workflow, revision, name, title, dir, agent, rehearsal, parent, parent_node, continues, status, busy, reason, tokens, started_at, ended_at FROM executions WHERE id = ?
+SELECT seq, id, workflow, revision, name, title, dir, project, branch, agent, rehearsal, parent, parent_node, continues, status, busy, reason, tokens, started_at, ended_at FROM executions WHERE id = ?
 `
 
 func (q *Queries) Execution(ctx context.Context, id string) (Execution, error) {
@@ -232,6 +256,8 @@ func (q *Queries) Execution(ctx context.Context, id string) (Execution, error) {
 		&i.Name,
 		&i.Title,
 		&i.Dir,
+		&i.Project,
+		&i.Branch,
 		&i.Agent,
 		&i.Rehearsal,
 		&i.Parent,
@@ -248,7 +274,7 @@ func (q *Queries) Execution(ctx context.Context, id string) (Execution, error) {
 }
 
 const executions = `-- name: Executions :many
-SELECT seq, id, workflow, revision, name, title, dir, agent, rehearsal, parent, parent_node, continues, status, busy, reason, tokens, started_at, ended_at FROM executions WHERE seq < ? ORDER BY seq DESC LIMIT ?
+SELECT seq, id, workflow, revision, name, title, dir, project, branch, agent, rehearsal, parent, parent_node, continues, status, busy, reason, tokens, started_at, ended_at FROM executions WHERE seq < ? ORDER BY seq DESC LIMIT ?
 `
 
 type ExecutionsParams struct {
@@ -273,6 +299,8 @@ func (q *Queries) Executions(ctx context.Context, arg ExecutionsParams) ([]Execu
 			&i.Name,
 			&i.Title,
 			&i.Dir,
+			&i.Project,
+			&i.Branch,
 			&i.Agent,
 			&i.Rehearsal,
 			&i.Parent,
@@ -299,16 +327,16 @@ func (q *Queries) Executions(ctx context.Context, arg ExecutionsParams) ([]Execu
 }
 
 const executionsIn = `-- name: ExecutionsIn :many
-SELECT seq, id, workflow, revision, name, title, dir, agent, rehearsal, parent, parent_node, continues, status, busy, reason, tokens, started_at, ended_at FROM executions WHERE dir = ? ORDER BY seq DESC LIMIT ?
+SELECT seq, id, workflow, revision, name, title, dir, project, branch, agent, rehearsal, parent, parent_node, continues, status, busy, reason, tokens, started_at, ended_at FROM executions WHERE project = ? ORDER BY seq DESC LIMIT ?
 `
 
 type ExecutionsInParams struct {
-	Dir   string
-	Limit int64
+	Project string
+	Limit   int64
 }
 
 func (q *Queries) ExecutionsIn(ctx context.Context, arg ExecutionsInParams) ([]Execution, error) {
-	rows, err := q.db.QueryContext(ctx, executionsIn, arg.Dir, arg.Limit)
+	rows, err := q.db.QueryContext(ctx, executionsIn, arg.Project, arg.Limit)
 	if err != nil {
 		return nil, err
 	}
@@ -324,6 +352,8 @@ func (q *Queries) ExecutionsIn(ctx context.Context, arg ExecutionsInParams) ([]E
 			&i.Name,
 			&i.Title,
 			&i.Dir,
+			&i.Project,
+			&i.Branch,
 			&i.Agent,
 			&i.Rehearsal,
 			&i.Parent,
@@ -350,7 +380,7 @@ func (q *Queries) ExecutionsIn(ctx context.Context, arg ExecutionsInParams) ([]E
 }
 
 const executionsOf = `-- name: ExecutionsOf :many
-SELECT seq, id, workflow, revision, name, title, dir, agent, rehearsal, parent, parent_node, continues, status, busy, reason, tokens, started_at, ended_at FROM executions WHERE workflow = ? AND seq < ? ORDER BY seq DESC LIMIT ?
+SELECT seq, id, workflow, revision, name, title, dir, project, branch, agent, rehearsal, parent, parent_node, continues, status, busy, reason, tokens, started_at, ended_at FROM executions WHERE workflow = ? AND seq < ? ORDER BY seq DESC LIMIT ?
 `
 
 type ExecutionsOfParams struct {
@@ -376,6 +406,8 @@ func (q *Queries) ExecutionsOf(ctx context.Context, arg ExecutionsOfParams) ([]E
 			&i.Name,
 			&i.Title,
 			&i.Dir,
+			&i.Project,
+			&i.Branch,
 			&i.Agent,
 			&i.Rehearsal,
 			&i.Parent,
@@ -391,6 +423,42 @@ func (q *Queries) ExecutionsOf(ctx context.Context, arg ExecutionsOfParams) ([]E
 			return nil, err
 		}
 		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const expendableExecutions = `-- name: ExpendableExecutions :many
+SELECT e.id FROM executions e
+WHERE e.ended_at IS NOT NULL AND (e.ended_at < ?1 OR e.seq < ?2)
+  AND NOT EXISTS (SELECT 1 FROM unmerged u WHERE u.execution = e.seq)
+  AND NOT EXISTS (SELECT 1 FROM branches b WHERE b.id = e.branch AND b.status = 'open')
+ORDER BY e.seq
+`
+
+type ExpendableExecutionsParams struct {
+	EndedBefore *int64
+	Below       int64
+}
+
+func (q *Queries) ExpendableExecutions(ctx context.Context, arg ExpendableExecutionsParams) ([]string, error) {
+	rows, err := q.db.QueryContext(ctx, expendableExecutions, arg.EndedBefore, arg.Below)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []string
+	for rows.Next() {
+		var id string
+		if err := rows.Scan(&id); err != nil {
+			return nil, err
+		}
+		items = append(items, id)
 	}
 	if err := rows.Close(); err != nil {
 		return nil, err
@@ -459,6 +527,17 @@ func (q *Queries) Nodes(ctx context.Context, execution int64) ([]NodesRow, error
 	return items, nil
 }
 
+const nthLatestExecution = `-- name: NthLatestExecution :one
+SELECT seq FROM executions ORDER BY seq DESC LIMIT 1 OFFSET ?
+`
+
+func (q *Queries) NthLatestExecution(ctx context.Context, offset int64) (int64, error) {
+	row := q.db.QueryRowContext(ctx, nthLatestExecution, offset)
+	var seq int64
+	err := row.Scan(&seq)
+	return seq, err
+}
+
 const putNode = `-- name: PutNode :exec
 INSERT INTO nodes (execution, path, status, taken) VALUES (?, ?, ?, ?)
 ON CONFLICT (execution, path) DO UPDATE SET status = excluded.status, taken = excluded.taken
@@ -482,7 +561,7 @@ func (q *Queries) PutNode(ctx context.Context, arg PutNodeParams) error {
 }
 
 const reworks = `-- name: Reworks :many
-SELECT seq, id, workflow, revision, name, title, dir, agent, rehearsal, parent, parent_node, continues, status, busy, reason, tokens, started_at, ended_at FROM executions WHERE parent = ? ORDER BY seq
+SELECT seq, id, workflow, revision, name, title, dir, project, branch, agent, rehearsal, parent, parent_node, continues, status, busy, reason, tokens, started_at, ended_at FROM executions WHERE parent = ? ORDER BY seq
 `
 
 func (q *Queries) Reworks(ctx context.Context, parent *string) ([]Execution, error) {
@@ -502,6 +581,8 @@ func (q *Queries) Reworks(ctx context.Context, parent *string) ([]Execution, err
 			&i.Name,
 			&i.Title,
 			&i.Dir,
+			&i.Project,
+			&i.Branch,
 			&i.Agent,
 			&i.Rehearsal,
 			&i.Parent,

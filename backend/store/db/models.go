@@ -38,8 +38,17 @@ type Attempt struct {
 	Tokens     pqtype.NullRawMessage
 	Exit       pqtype.NullRawMessage
 	Files      pqtype.NullRawMessage
+	Span       pqtype.NullRawMessage
+	Notices    pqtype.NullRawMessage
 	Error      *string
 	EndedAt    *int64
+}
+
+type Branch struct {
+	ID     string
+	Name   string
+	Status string
+	Note   string
 }
 
 type Entry struct {
@@ -57,6 +66,8 @@ type Execution struct {
 	Name       string
 	Title      string
 	Dir        string
+	Project    string
+	Branch     *string
 	Agent      string
 	Rehearsal  bool
 	Parent     *string
@@ -68,6 +79,13 @@ type Execution struct {
 	Tokens     pqtype.NullRawMessage
 	StartedAt  int64
 	EndedAt    *int64
+}
+
+type Restore struct {
+	Execution int64
+	Base      string
+	Tip       string
+	Undone    bool
 }
 
 type Review struct {
@@ -106,6 +124,14 @@ type Spending struct {
 	Output     int64
 	Calls      int64
 	Unmetered  int64
+}
+
+type Unmerged struct {
+	Execution int64
+	Node      string
+	Visit     int64
+	Base      string
+	Tip       string
 }
 
 type Workflow struct {

@@ -8,7 +8,10 @@ UPDATE attempts SET model = ? WHERE id = ?;
 UPDATE attempts SET tokens = ?, calls = ? WHERE id = ?;
 
 -- name: EndAttempt :exec
-UPDATE attempts SET status = ?, output = ?, tokens = ?, calls = ?, exit = ?, files = ?, error = ?, ended_at = ? WHERE id = ?;
+UPDATE attempts SET status = ?, output = ?, tokens = ?, calls = ?, exit = ?, files = ?, span = ?, error = ?, ended_at = ? WHERE id = ?;
+
+-- name: NoticeAttempt :exec
+UPDATE attempts SET notices = ? WHERE id = ?;
 
 -- name: SupersedeAttempt :exec
 UPDATE attempts SET superseded = TRUE WHERE id = ?;

@@ -1,6 +1,6 @@
 -- name: AddExecution :one
-INSERT INTO executions (id, workflow, revision, name, title, dir, agent, rehearsal, parent, parent_node, continues, started_at, status, busy, reason)
-VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 'running', TRUE, '') RETURNING *;
+INSERT INTO executions (id, workflow, revision, name, title, dir, project, branch, agent, rehearsal, parent, parent_node, continues, started_at, status, busy, reason)
+VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 'running', TRUE, '') RETURNING *;
 
 -- name: MoveExecution :exec
 UPDATE executions SET status = ?, busy = ?, reason = ?, tokens = ?, ended_at = ? WHERE seq = ?;
@@ -15,7 +15,7 @@ SELECT * FROM executions WHERE seq < ? ORDER BY seq DESC LIMIT ?;
 SELECT * FROM executions WHERE workflow = ? AND seq < ? ORDER BY seq DESC LIMIT ?;
 
 -- name: ExecutionsIn :many
-SELECT * FROM executions WHERE dir = ? ORDER BY seq DESC LIMIT ?;
+SELECT * FROM executions WHERE project = ? ORDER BY seq DESC LIMIT ?;
 
 -- name: Reworks :many
 SELECT * FROM executions WHERE parent = ? ORDER BY seq;
@@ -24,7 +24,20 @@ SELECT * FROM executions WHERE parent = ? ORDER BY seq;
 SELECT * FROM executions WHERE parent = ? AND continues;
 
 -- name: BusyExecutions :many
-SELECT id FROM executions WHERE busy ORDER BY seq;
+SELECT id, dir FROM executions WHERE busy ORDER BY seq;
+
+-- name: CountExecutions :one
+SELECT count(*) FROM executions;
+
+-- name: ExpendableExecutions :many
+SELECT e.id FROM executions e
+WHERE e.ended_at IS NOT NULL AND (e.ended_at < @ended_before OR e.seq < @below)
+  AND NOT EXISTS (SELECT 1 FROM unmerged u WHERE u.execution = e.seq)
+  AND NOT EXISTS (SELECT 1 FROM branches b WHERE b.id = e.branch AND b.status = 'open')
+ORDER BY e.seq;
+
+-- name: NthLatestExecution :one
+SELECT seq FROM executions ORDER BY seq DESC LIMIT 1 OFFSET ?;
 
 -- name: DeleteExecution :exec
 DELETE FROM executions WHERE seq = ?;

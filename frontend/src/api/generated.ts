@@ -107,6 +107,7 @@ export interface Attempt {
   superseded: boolean;
   output: string;
   files: string[];
+  notices: string[];
   error: string | null;
   passed: boolean | null;
   exit_code: number | null;
@@ -129,6 +130,7 @@ export interface AttemptDetail {
   superseded: boolean;
   output: string;
   files: string[];
+  notices: string[];
   error: string | null;
   passed: boolean | null;
   exit_code: number | null;
@@ -139,6 +141,17 @@ export interface AttemptDetail {
   started_at: string;
   ended_at: string | null;
   prompt: string;
+}
+
+export interface Branch {
+  name: string;
+  status: string;
+  note: string;
+}
+
+export interface BranchRequest {
+  name?: string;
+  from?: string;
 }
 
 export interface Change {
@@ -210,6 +223,7 @@ export interface Execution {
   workflow_id: string;
   revision: number;
   dir: string;
+  project: string;
   agent: string;
   rehearsal: boolean;
   status: string;
@@ -227,6 +241,9 @@ export interface Execution {
   decided: Review[];
   nodes: Record<string, NodeState>;
   reworks: ExecutionSummary[];
+  branch: Branch | null;
+  restore: Restore | null;
+  unmerged: Unmerged[];
 }
 
 export interface ExecutionSummary {
@@ -235,6 +252,7 @@ export interface ExecutionSummary {
   workflow_id: string;
   revision: number;
   dir: string;
+  project: string;
   agent: string;
   rehearsal: boolean;
   status: string;
@@ -315,6 +333,10 @@ export interface Project {
   name: string;
 }
 
+export interface Restore {
+  undone: boolean;
+}
+
 export interface Review {
   id: string;
   execution: string;
@@ -327,6 +349,7 @@ export interface Review {
   multiple: boolean;
   artifacts: ArtifactRef[];
   status: string;
+  outdates: string;
   action?: string;
   reason?: string;
   opened_at: string;
@@ -346,6 +369,7 @@ export interface ReviewDetail {
   multiple: boolean;
   artifacts: ArtifactRef[];
   status: string;
+  outdates: string;
   action?: string;
   reason?: string;
   opened_at: string;
@@ -360,6 +384,8 @@ export interface ReworkRequest {
   node: string;
   reason: string;
   original?: boolean;
+  restore?: boolean;
+  overwrite?: boolean;
 }
 
 export interface RosterOffer {
@@ -396,6 +422,7 @@ export interface RunRequest {
   agent?: string;
   rehearse?: boolean;
   paused?: boolean;
+  branch?: BranchRequest;
 }
 
 export interface Template {
@@ -423,6 +450,11 @@ export interface TranscriptRequest {
   attempt: number;
   after?: number;
   before?: number;
+}
+
+export interface Unmerged {
+  node: string;
+  visit: number;
 }
 
 export interface Usage {

@@ -1,0 +1,138 @@
+package engine
+
+import (
+	"cmp"
+	"slices"
+
+	"baton/backend/workflow"
+)
+
+func (e Snapshotted) apply(s *State) {
+	if a := s.live[e.Attempt]; a != nil {
+		a.span = &e.Span
+	}
+}
+
+// Trail returns what is known of a live attempt's changes: its Span, if it has one, and what its
+// node had changed before.
+func (s *State) Trail(number int) (*Span, *workflow.Artifact) {
+	a := s.live[number]
+	return a.span, s.past(a.visit.node.path).changed
+}
+
+// noteChanges keeps what an attempt did to the working directory, however it ended.
+func (s *State) noteChanges(n *node, e Finished) {
+	h := s.past(n.path)
+	if e.Span != nil && e.Span.From != e.Span.To {
+		h.spans = append(slices.Clone(h.spans), *e.Span)
+	}
+	if e.Changed == nil {
+		return
+	}
+	if h.changed = nil; len(e.Changed.Files) > 0 { // it may have put everything back as it was
+		h.changed = s.recordOne(n.path, *e.Changed, n.author())
+	}
+}
+
+func (s *State) recordOne(path string, artifact workflow.Artifact, author Author) *workflow.Artifact {
+	artifact.Version = 0
+	return &s.record(path, workflow.Result{Artifacts: []workflow.Artifact{artifact}}, author).Artifacts[0]
+}
+
+// withChanges adds to a result all that its node has changed, so that it crosses the node's edges.
+func (s *State) withChanges(n *node, result workflow.Result) workflow.Result {
+	if changed := s.past(n.path).changed; changed != nil {
+		result.Artifacts = append(slices.Clone(result.Artifacts), *changed)
+	}
+	return result
+}
+
+// changesOf joins what a map's items changed into one artifact, or none.
+func changesOf(items []*node) []workflow.Artifact {
+	joined := workflow.Artifact{Name: workflow.FilesName, Kind: workflow.KindCode}
+	for _, n := range items {
+		if changed, ok := n.visit.result.Artifact(workflow.FilesName); ok && changed.Changes() {
+			joined.Files = append(joined.Files, changed.Files...)
+			if changed.Kind != workflow.KindCode {
+				joined.Kind = workflow.KindDirectory
+			}
+		}
+	}
+	if joined.Files = workflow.Accumulate(joined.Files); len(joined.Files) == 0 {
+		return nil
+	}
+	return []workflow.Artifact{joined}
+}
+
+// SpansFrom returns, oldest first, the changes made by the node at path and by those after it.
+func (s *State) SpansFrom(path string) []Span {
+	after := map[*node]bool{}
+	var follow func(n *node)
+	follow = func(n *node) {
+		for _, next := range n.after() {
+			if !after[next] {
+				after[next] = true
+				follow(next)
+			}
+		}
+		if owner := n.container(); owner != nil {
+			follow(owner.node)
+		}
+	}
+	s.root.walk(func(n *node) {
+		if n.path == path {
+			follow(n)
+		}
+	})
+	paths := map[string]bool{path: true}
+	for n := range after {
+		paths[n.path] = true
+	}
+	var spans []Span
+	for _, inner := range sortedKeys(s.history) {
+		for end := range len(inner) + 1 {
+			if paths[inner[:end]] && within(inner, inner[:end]) {
+				spans = append(spans, s.history[inner].spans...)
+				break
+			}
+		}
+	}
+	slices.SortStableFunc(spans, func(a, b Span) int { return cmp.Compare(a.At, b.At) })
+	return spans
+}
+
+func (n *node) after() []*node {
+	if n.item != nil {
+		return n.item.followers
+	}
+	var after []*node
+	for _, e := range n.def.Out {
+		if e.Closes == nil {
+			after = append(after, n.frame.node(e.To))
+		}
+	}
+	return after
+}
+
+// apply asks again, under a new number, so that a decision on what was shown before cannot count.
+func (e Outdated) apply(s *State) {
+	r := s.reviews[e.Review]
+	if r == nil {
+		return
+	}
+	r.Judges = slices.Clone(r.Judges)
+	for i, path := range e.Paths {
+		now := s.recordOne(path, e.Now[i], ByBaton)
+		for j, ref := range r.Judges {
+			if ref.Path == path && ref.Name == now.Name {
+				r.Judges[j].Version = now.Version
+			}
+		}
+	}
+	delete(s.reviews, r.Number)
+	s.emit(ReviewClosed{r.Number, ReviewOutdated})
+	s.opened++
+	r.Number, r.Outdates = s.opened, r.Number
+	s.reviews[r.Number] = r
+	s.emit(ReviewOpened{r.Review})
+}
