@@ -31,6 +31,12 @@ func (c Config) check(lines map[string]int) []Problem {
 		c.Agents[name].check("agents."+name, refuse)
 	}
 	c.checkGuards(refuse)
+	if c.Budgets.Execution < 0 {
+		refuse("budgets.execution", "must be a number of tokens, or 0 for the default")
+	}
+	if c.Budgets.Visit < 0 {
+		refuse("budgets.visit", "must be a number of tokens, or 0 for the default")
+	}
 	if c.Retention.Days < 0 || c.Retention.Days > 36500 {
 		refuse("retention.days", "must be from 1 to 36500, or 0 to keep executions however old")
 	}

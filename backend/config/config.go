@@ -35,7 +35,14 @@ type Config struct {
 	Guards       guard.Settings   `json:"guards"        yaml:"guards"`
 	Currency     string           `json:"currency"      yaml:"currency,omitempty"`
 	Prices       map[string]Price `json:"prices"        yaml:"prices"` // by model
+	Budgets      Budgets          `json:"budgets" yaml:"budgets,omitempty"`
 	Retention    Retention        `json:"retention" yaml:"retention,omitempty"`
+}
+
+// Budgets are in fresh tokens, for workflows that name none. Zero is the built-in default.
+type Budgets struct {
+	Execution int64 `json:"execution" yaml:"execution,omitempty"`
+	Visit     int64 `json:"visit" yaml:"visit,omitempty"` // of one node, with its retries
 }
 
 // Retention says which ended executions are deleted. Zero keeps them all.

@@ -73,14 +73,14 @@ func (f *file) decode(node *yaml.Node, key string, target reflect.Value) {
 	case node.ShortTag() == "!!null":
 	case kind == reflect.Struct || kind == reflect.Map:
 		f.decodeMapping(node, key, target)
-	case kind == reflect.Int && node.ShortTag() != "!!int" || node.Decode(target.Addr().Interface()) != nil:
+	case target.CanInt() && node.ShortTag() != "!!int" || node.Decode(target.Addr().Interface()) != nil:
 		f.refuse(node.Line, "%s must be %s", key, shapeOf(kind))
 	}
 }
 
 func shapeOf(kind reflect.Kind) string {
 	switch kind {
-	case reflect.Int:
+	case reflect.Int, reflect.Int64:
 		return "a whole number without quotes or a unit, such as 600"
 	case reflect.Float64:
 		return "a number without quotes or a unit, such as 0.28"

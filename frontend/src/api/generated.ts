@@ -170,6 +170,7 @@ export interface Config {
   guards: GuardSettings;
   currency: string;
   prices: Record<string, ConfigPrice>;
+  budgets: ConfigBudgets;
   retention: ConfigRetention;
 }
 
@@ -178,6 +179,11 @@ export interface ConfigAgent {
   command?: string[];
   url?: string;
   model?: string;
+}
+
+export interface ConfigBudgets {
+  execution: number;
+  visit: number;
 }
 
 export interface ConfigPrice {
