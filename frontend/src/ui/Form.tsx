@@ -1,11 +1,9 @@
 import { type ComponentProps, cloneElement, type KeyboardEvent, type ReactElement, useId } from "react";
-
-/** WebKit ends a composition before it delivers the key, which it then marks only by this code. */
-const imeKeyCode = 229;
+import { composing } from "./keys";
 
 function onKeyDown(event: KeyboardEvent<HTMLFormElement>) {
   if (event.key !== "Enter") return;
-  if (event.nativeEvent.isComposing || event.keyCode === imeKeyCode) {
+  if (composing(event)) {
     event.preventDefault();
   } else if (event.ctrlKey || event.metaKey) {
     event.preventDefault();
