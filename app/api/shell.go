@@ -11,6 +11,9 @@ type Shell struct {
 	PickFolder func(title string) (string, error)
 	PickFiles  func(title string, multiple bool) ([]string, error)
 	OpenURL    func(url string)
+	PickSave   func(title, name string) (string, error) // "" if the person cancels; it asks before replacing a file
+	Open       func(path string) error                  // in the program that the system has for it
+	Reveal     func(path string) error                  // selected, in the file manager
 }
 
 var errNoWindow = &Error{Message: "Only Baton's window can do that.", Refused: true}

@@ -63,7 +63,7 @@ func appOptions(ctx context.Context, svc *service.Service, dirs paths.Dirs) *opt
 		Title: "Baton",
 		Width: 1280, Height: 800, MinWidth: 800, MinHeight: 520,
 		AssetServer: &assetserver.Options{Assets: frontend.Assets()},
-		Bind:        []any{api.New(ctx, svc, api.Shell{PickFolder: w.pickFolder, PickFiles: w.pickFiles, OpenURL: w.openURL})},
+		Bind:        []any{api.New(ctx, svc, api.Shell{PickFolder: w.pickFolder, PickFiles: w.pickFiles, OpenURL: w.openURL, PickSave: w.pickSave, Open: openPath, Reveal: reveal})},
 		OnStartup: func(runtime context.Context) {
 			w.started <- runtime
 			// Each has its own watch, so that a slow notification server cannot hold up the page.

@@ -2,7 +2,10 @@ package artifact
 
 import (
 	"bytes"
+	"crypto/sha256"
+	"encoding/hex"
 	"path"
+	"slices"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
@@ -25,7 +28,7 @@ func IsFolder(a workflow.Artifact) bool {
 	if a.Kind.Textual() {
 		return false
 	}
-	return a.Kind == workflow.KindCode || a.Kind == workflow.KindDirectory || len(a.Files) != 1
+	return a.Kind == workflow.KindCode || a.Kind == workflow.KindDirectory || len(a.Files) != 1 || a.Files[0].Hash == ""
 }
 
 // FileName returns the name that an artifact goes by on disk.
@@ -52,4 +55,23 @@ func Decode(data []byte) (string, bool) {
 		return "", false
 	}
 	return string(text), true
+}
+
+// Only returns one file of an artifact as an artifact of its own. It reports false if the artifact
+// holds no content at that path.
+func Only(a workflow.Artifact, path string) (workflow.Artifact, bool) {
+	at := slices.IndexFunc(a.Files, func(file workflow.File) bool { return file.Path == path && file.Hash != "" })
+	if at < 0 {
+		return workflow.Artifact{}, false
+	}
+	return workflow.Artifact{Name: a.Name, Kind: workflow.KindFile, Files: a.Files[at : at+1]}, true
+}
+
+// Files returns the files that an artifact is on disk. A text is one, and those without content are none.
+func Files(a workflow.Artifact) []workflow.File {
+	if a.Kind.Textual() {
+		sum := sha256.Sum256([]byte(a.Text))
+		return []workflow.File{{Path: FileName(a), Hash: hex.EncodeToString(sum[:]), Size: Size(a)}}
+	}
+	return slices.DeleteFunc(slices.Clone(a.Files), func(file workflow.File) bool { return file.Hash == "" })
 }

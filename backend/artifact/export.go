@@ -1,14 +1,15 @@
 package artifact
 
 import (
+	"archive/zip"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
+	"time"
 
 	"baton/backend/workflow"
 )
@@ -17,23 +18,58 @@ import (
 // file. It creates the folders that it needs and writes nothing outside path. If a file is in the
 // way, the error is fs.ErrExist and nothing has been written.
 func (s *Store) Export(a workflow.Artifact, path string) error {
-	dir, files := path, slices.DeleteFunc(slices.Clone(a.Files), func(file workflow.File) bool { return file.Hash == "" })
+	dir, files := path, Files(a)
 	if !IsFolder(a) {
-		var only workflow.File
-		if !a.Kind.Textual() {
-			only = a.Files[0]
-		}
-		only.Path = filepath.Base(path)
-		dir, files = filepath.Dir(path), []workflow.File{only}
+		dir, files[0].Path = filepath.Dir(path), filepath.Base(path)
 	}
-	open := s.Open
-	if a.Kind.Textual() {
-		open = func(string) (io.ReadCloser, error) { return io.NopCloser(strings.NewReader(a.Text)), nil }
-	}
-	if err := export(dir, files, open); err != nil {
+	if err := export(dir, files, s.opener(a)); err != nil {
 		return fmt.Errorf("export %s to %s: %w", a.Name, path, err)
 	}
 	return nil
+}
+
+// Pack writes an artifact to w as one file: itself, or a zip archive if it is a folder.
+func (s *Store) Pack(a workflow.Artifact, w io.Writer) error {
+	open := s.opener(a)
+	pour := func(file workflow.File, into io.Writer) error {
+		content, err := open(file.Hash)
+		if err != nil {
+			return err
+		}
+		_, err = io.Copy(into, content)
+		return errors.Join(err, content.Close())
+	}
+	if !IsFolder(a) {
+		return pour(Files(a)[0], w)
+	}
+	archive := zip.NewWriter(w)
+	for _, file := range Files(a) {
+		header := &zip.FileHeader{Name: file.Path, Method: zip.Deflate, Modified: time.Now()}
+		header.SetMode(modeOf(file))
+		entry, err := archive.CreateHeader(header)
+		if err == nil {
+			err = pour(file, entry)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return archive.Close()
+}
+
+// opener returns what reads the Files of an artifact.
+func (s *Store) opener(a workflow.Artifact) func(hash string) (io.ReadCloser, error) {
+	if a.Kind.Textual() {
+		return func(string) (io.ReadCloser, error) { return io.NopCloser(strings.NewReader(a.Text)), nil }
+	}
+	return s.Open
+}
+
+func modeOf(file workflow.File) fs.FileMode {
+	if file.Executable {
+		return 0o755
+	}
+	return 0o644
 }
 
 func export(dir string, files []workflow.File, open func(hash string) (io.ReadCloser, error)) error {
@@ -71,11 +107,7 @@ func create(root *os.Root, file workflow.File, content io.Reader) error {
 	if err := root.MkdirAll(filepath.Dir(file.Path), 0o750); err != nil {
 		return err
 	}
-	mode := fs.FileMode(0o644)
-	if file.Executable {
-		mode = 0o755
-	}
-	created, err := root.OpenFile(file.Path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+	created, err := root.OpenFile(file.Path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, modeOf(file))
 	if err != nil {
 		return err
 	}
