@@ -6,14 +6,20 @@ export interface Methods {
   Artifact(id: string, ref: ArtifactRef): Promise<Artifact>;
   Artifacts(id: string): Promise<Artifact[]>;
   Attempt(id: string, number: number): Promise<AttemptDetail>;
+  AttemptArtifacts(id: string, number: number): Promise<Versioned[]>;
+  AttemptInputs(id: string, number: number): Promise<AttemptInputs>;
+  Compare(left: string, right: string): Promise<Comparison>;
+  CompareArtifact(left: string, right: string, node: string, name: string): Promise<ArtifactDiff>;
   Decide(decision: Decision): Promise<string>;
   Delete(ids: string[]): Promise<null>;
   Diff(id: string, ref: ArtifactRef, from: number): Promise<ArtifactDiff>;
   Download(ref: FileRef): Promise<ApiDownload>;
   Execution(id: string): Promise<Execution>;
   Executions(request: ListRequest): Promise<ExecutionSummary[]>;
+  FollowTranscript(id: string, number: number, after: number): Promise<TranscriptPage>;
   ForgetPermission(dir: string, permission: string): Promise<null>;
   KnownAgents(): Promise<RosterOffer[]>;
+  LiveFiles(id: string, number: number): Promise<string[]>;
   Models(name: string): Promise<AgentModel[]>;
   OpenFile(ref: FileRef): Promise<boolean>;
   OpenProject(dir: string): Promise<Project>;
@@ -25,10 +31,12 @@ export interface Methods {
   ProjectWorkflows(dir: string): Promise<WorkflowFile[]>;
   Projects(): Promise<Project[]>;
   Restore(id: string, ref: ArtifactRef): Promise<string>;
+  Result(id: string): Promise<Versioned[]>;
   Resume(id: string): Promise<string>;
   Review(id: string): Promise<ReviewDetail>;
   Reviews(): Promise<Review[]>;
   Rework(request: ReworkRequest): Promise<string>;
+  ReworkTree(id: string): Promise<ExecutionSummary[]>;
   Run(request: RunRequest): Promise<string>;
   SaveAs(title: string, ref: FileRef): Promise<string>;
   SaveSettings(settings: Config): Promise<null>;
@@ -155,6 +163,22 @@ export interface AttemptDetail {
   prompt: string;
 }
 
+export interface AttemptInput {
+  name: string;
+  instruction: string;
+  artifact: ArtifactRef;
+  text: string;
+}
+
+export interface AttemptInputs {
+  inputs: AttemptInput[];
+  feedback: string[];
+  answers: string[];
+  failure: string;
+  round: number;
+  rounds: number;
+}
+
 export interface Branch {
   name: string;
   status: string;
@@ -174,6 +198,12 @@ export interface Change {
 export interface Choice {
   id: string;
   label: string;
+}
+
+export interface Comparison {
+  left: ExecutionSummary;
+  right: ExecutionSummary;
+  nodes: NodeComparison[];
 }
 
 export interface Config {
@@ -330,6 +360,21 @@ export interface Node {
   review: boolean;
   disabled: boolean;
   position: Point | null;
+}
+
+export interface NodeComparison {
+  node: string;
+  left: NodeEffort;
+  right: NodeEffort;
+  differing: string[];
+}
+
+export interface NodeEffort {
+  status: string;
+  inherited: boolean;
+  attempts: number;
+  millis: number;
+  tokens: Tokens | null;
 }
 
 export interface NodeState {
@@ -503,6 +548,11 @@ export interface UsageRow {
   hit_rate: number | null;
   cost: number | null;
   incomplete: boolean;
+}
+
+export interface Versioned {
+  artifact: ArtifactRef;
+  versions: number[];
 }
 
 export interface Workflow {
