@@ -8,12 +8,13 @@ import (
 
 // Shell is what only a window can do. Under `baton serve` it is the zero value.
 type Shell struct {
-	PickFolder func(title string) (string, error)
-	PickFiles  func(title string, multiple bool) ([]string, error)
-	OpenURL    func(url string)
-	PickSave   func(title, name string) (string, error) // "" if the person cancels; it asks before replacing a file
-	Open       func(path string) error                  // in the program that the system has for it
-	Reveal     func(path string) error                  // selected, in the file manager
+	PickFolder  func(title string) (string, error)
+	PickFiles   func(title string, multiple bool) ([]string, error)
+	UseLanguage func(preferred string) (string, error)
+	OpenURL     func(url string)
+	PickSave    func(title, name string) (string, error) // "" if the person cancels; it asks before replacing a file
+	Open        func(path string) error                  // in the program that the system has for it
+	Reveal      func(path string) error                  // selected, in the file manager
 }
 
 var errNoWindow = &Error{Message: "Only Baton's window can do that.", Refused: true}

@@ -1,7 +1,7 @@
 //go:build desktop
 
 // Package desktop is the window: it binds the API to the front end, and gives it the system's
-// dialogs and notifications. However the window ends, the service is closed first, so that no
+// dialogs, menus, tray and notifications. However the window ends, the service is closed first, so that no
 // agent outlives it.
 package desktop
 
@@ -24,6 +24,8 @@ import (
 
 	"baton/app/api"
 	"baton/app/desktop/gpu"
+	"baton/app/desktop/icon"
+	"baton/app/desktop/memory"
 	"baton/backend/paths"
 	"baton/backend/service"
 	"baton/frontend"
@@ -53,29 +55,34 @@ func Run(ctx context.Context, dirs paths.Dirs) (err error) {
 		return err
 	}
 	ctx, cancel := context.WithCancel(ctx)
+	w := newWindow(svc, memory.Open(dirs.State))
+	defer w.tray.Wait() // or Windows goes on showing the icon
 	defer cancel()
-	return show(appOptions(ctx, svc, dirs))
+	return show(appOptions(ctx, w, dirs))
 }
 
-func appOptions(ctx context.Context, svc *service.Service, dirs paths.Dirs) *options.App {
-	w := newWindow()
+func appOptions(ctx context.Context, w *window, dirs paths.Dirs) *options.App {
+	last, state := w.memory.Window(), options.Normal
+	if last.Maximized {
+		state = options.Maximised //nolint:misspell // Wails's name
+	}
 	return &options.App{
 		Title: "Baton",
-		Width: 1280, Height: 800, MinWidth: 800, MinHeight: 520,
+		Width: last.Width, Height: last.Height, MinWidth: memory.MinWidth, MinHeight: memory.MinHeight, WindowStartState: state,
+		Menu:        w.menuBar(),
 		AssetServer: &assetserver.Options{Assets: frontend.Assets()},
-		Bind:        []any{api.New(ctx, svc, api.Shell{PickFolder: w.pickFolder, PickFiles: w.pickFiles, OpenURL: w.openURL, PickSave: w.pickSave, Open: openPath, Reveal: reveal})},
-		OnStartup: func(runtime context.Context) {
-			w.started <- runtime
-			// Each has its own watch, so that a slow notification server cannot hold up the page.
-			go w.forward(svc.Watch(ctx))
-			go w.notify(svc.Watch(ctx))
-		},
+		Bind: []any{api.New(ctx, w.svc, api.Shell{
+			PickFolder: w.pickFolder, PickFiles: w.pickFiles, OpenURL: w.openURL, PickSave: w.pickSave, Open: openPath, Reveal: reveal, UseLanguage: w.useLanguage,
+		})},
+		OnStartup:         func(wails context.Context) { w.start(ctx, wails) },
+		OnBeforeClose:     func(context.Context) bool { return w.stays(ctx) },
+		HideWindowOnClose: onMac, // the Dock brings it back
 		SingleInstanceLock: &options.SingleInstanceLock{
 			UniqueId:               fmt.Sprintf("baton-%.8x", sha256.Sum256([]byte(dirs.Data))), // one window for each database
 			OnSecondInstanceLaunch: func(options.SecondInstanceData) { w.raise() },
 		},
 		EnableDefaultContextMenu: true, // to copy and paste
-		Linux:                    &linux.Options{ProgramName: "baton", WebviewGpuPolicy: linux.WebviewGpuPolicyOnDemand},
+		Linux:                    &linux.Options{ProgramName: "baton", Icon: icon.PNG(0), WebviewGpuPolicy: linux.WebviewGpuPolicyOnDemand},
 		Mac:                      &mac.Options{},
 		Windows:                  &windows.Options{WebviewUserDataPath: dirs.Cache},
 	}

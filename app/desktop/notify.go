@@ -6,45 +6,49 @@ import (
 	"log"
 
 	"github.com/wailsapp/wails/v2/pkg/runtime"
-
-	"baton/app/desktop/notice"
-	"baton/backend/service"
 )
 
-// notify shows a notification for each review that begins to wait, and takes it down when the
-// review no longer does. Where the system has no notifications, the window works without them.
-func (w *window) notify(changes <-chan service.Change) {
-	ctx := w.wails()
-	if err := runtime.InitializeNotifications(ctx); err != nil {
+// The pages that the tray and notifications lead to. An id follows those that end in a slash.
+const (
+	pageWorkbench = "#/"
+	pageReview    = "#/reviews/"
+	pageExecution = "#/executions/"
+)
+
+// startNotifications reports whether the system has them. The window works without.
+func (w *window) startNotifications() bool {
+	if err := runtime.InitializeNotifications(w.wails()); err != nil {
 		log.Printf("Desktop notifications are off: %v", err)
-		return
+		return false
 	}
-	defer runtime.CleanupNotifications(ctx)
 	// A dismissal arrives here just as a click does, so a response must never decide anything.
-	runtime.OnNotificationResponse(ctx, func(result runtime.NotificationResult) {
+	runtime.OnNotificationResponse(w.wails(), func(result runtime.NotificationResult) {
 		if result.Error == nil {
-			w.navigate("#/reviews/" + result.Response.ID)
+			w.navigate(result.Response.ID)
 		}
 	})
+	return true
+}
 
-	for change := range changes {
-		for _, review := range change.Opened {
-			if err := w.announce(review); err != nil {
-				log.Printf("Cannot show a notification: %v", err)
-			}
-		}
-		for _, id := range change.Closed {
-			if err := runtime.RemoveDeliveredNotification(ctx, id); err != nil {
-				log.Printf("Cannot take down a notification: %v", err)
-			}
-		}
+// notify shows a notification that opens a page, by which it is also known.
+func (w *window) notify(page, title, body string) {
+	if !w.notifies() {
+		return
+	}
+	allowed, err := runtime.RequestNotificationAuthorization(w.wails())
+	if allowed {
+		err = runtime.SendNotification(w.wails(), runtime.NotificationOptions{ID: page, Title: title, Body: body})
+	}
+	if err != nil {
+		log.Printf("Cannot show a notification: %v", err)
 	}
 }
 
-func (w *window) announce(review service.Review) error {
-	if allowed, err := runtime.RequestNotificationAuthorization(w.wails()); !allowed {
-		return err
+func (w *window) withdraw(page string) {
+	if !w.notifies() {
+		return
 	}
-	title, body := notice.Of(review)
-	return runtime.SendNotification(w.wails(), runtime.NotificationOptions{ID: review.ID, Title: title, Body: body})
+	if err := runtime.RemoveDeliveredNotification(w.wails(), page); err != nil {
+		log.Printf("Cannot take down a notification: %v", err)
+	}
 }

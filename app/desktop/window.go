@@ -5,32 +5,56 @@ package desktop
 import (
 	"context"
 	"sync"
+	"sync/atomic"
 
 	"github.com/wailsapp/wails/v2/pkg/runtime"
 
+	"baton/app/desktop/memory"
+	"baton/app/desktop/tray"
+	"baton/app/desktop/words"
 	"baton/backend/service"
 )
 
 // window is what Baton asks of Wails once it is running.
 type window struct {
-	started chan<- context.Context
-	wails   func() context.Context // the context that Wails's functions take; it waits for start-up
+	svc      *service.Service
+	memory   *memory.Memory
+	started  chan<- context.Context
+	wails    func() context.Context // the context that Wails's functions take; it waits for start-up
+	notifies func() bool
+	pending  chan service.Change // for attend
+	tray     sync.WaitGroup
+
+	closing     sync.Mutex
+	quitting    atomic.Bool
+	explainTray sync.Once
 }
 
-func newWindow() *window {
+func newWindow(svc *service.Service, remembered *memory.Memory) *window {
 	started := make(chan context.Context, 1)
-	return &window{started: started, wails: sync.OnceValue(func() context.Context { return <-started })}
+	w := &window{
+		svc: svc, memory: remembered, pending: make(chan service.Change, backlog),
+		started: started, wails: sync.OnceValue(func() context.Context { return <-started }),
+	}
+	w.notifies = sync.OnceValue(w.startNotifications)
+	return w
 }
 
-func (w *window) forward(changes <-chan service.Change) {
-	for change := range changes {
-		runtime.EventsEmit(w.wails(), "changed", change)
-	}
+// start sets going all that follows the store, until ctx ends.
+func (w *window) start(ctx, wails context.Context) {
+	w.started <- wails
+	views := make(chan tray.View)
+	go w.forward(w.svc.Watch(ctx))
+	go w.attend(ctx, views)
+	w.tray.Go(func() { tray.Run(views, w.raise) })
 }
+
+func (w *window) language() words.Language { return words.Choose(w.memory.Window().Language) }
 
 func (w *window) raise() {
 	runtime.WindowUnminimise(w.wails())
 	runtime.Show(w.wails())
+	runtime.WindowShow(w.wails())
 }
 
 // navigate brings the window forward, at the page with this hash.

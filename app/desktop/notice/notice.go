@@ -1,39 +1,78 @@
-// Package notice words the desktop notification for a review.
+// Package notice words desktop notifications and the entries of the tray's menu.
 package notice
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 	"unicode"
 
+	"baton/app/desktop/words"
 	"baton/backend/service"
 )
 
-const maxLine = 140 // characters
+// In characters.
+const (
+	maxLine  = 140
+	maxEntry = 60
+)
 
-var titles = map[string]string{
+var reviewTitles = map[string]string{
 	"task":       "A task is waiting",
+	"route":      "A route must be chosen",
+	"dead_end":   "The work has no way on",
+	"conflict":   "Changes are in conflict",
 	"question":   "An agent has a question",
-	"permission": "An agent asks for permission",
+	"permission": "A permission is needed",
 	"trouble":    "An agent needs help",
 	"guard":      "A guard has halted an agent",
 	"budget":     "A token budget is used up",
 }
 
-// Linux's notification servers read markup in a body, and Windows's can pass it through XML and
-// PowerShell. No escape suits all three, so their special characters give way to look-alikes.
-var lookAlikes = strings.NewReplacer("<", "‹", ">", "›", "&", "＆", "$", "＄", "`", "'", `\`, "∖")
+// The message of these kinds is someone's own words. That of the others is Baton's, in English,
+// and their title says the same.
+var quoted = []string{"task", "question", "permission", "trouble"}
 
-// Of returns the title and the body of a review's notification.
-func Of(review service.Review) (title, body string) {
-	return cmp.Or(titles[review.Kind], "A review is waiting"), line(review.Workflow+": "+review.Node) + "\n" + line(review.Message)
+var endTitles = map[string]string{
+	"completed": "An execution has completed",
+	"failed":    "An execution has failed",
+	"stopped":   "An execution was stopped",
 }
 
-func line(text string) string {
-	words := strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) })
-	runes := []rune(lookAlikes.Replace(strings.Join(words, " ")))
-	if len(runes) > maxLine {
-		runes = append(runes[:maxLine-1], '…')
+// Linux's notification servers read markup in a body, Windows's can pass it through XML and
+// PowerShell, and menus read & and _ as marks. No escape suits them all, so their special
+// characters give way to look-alikes.
+var lookAlikes = strings.NewReplacer("<", "‹", ">", "›", "&", "＆", "$", "＄", "`", "'", `\`, "∖")
+
+// OfReview returns the title and the body of a review's notification.
+func OfReview(in words.Language, review service.Review) (title, body string) {
+	kind := review.Kind
+	body = line(place(review), maxLine)
+	if slices.Contains(quoted, kind) {
+		body += "\n" + line(review.Message, maxLine)
+	}
+	return in.Say(cmp.Or(reviewTitles[kind], "A review is waiting")), body
+}
+
+// OfEnd returns the title and the body of an ended execution's notification.
+func OfEnd(in words.Language, execution service.ExecutionSummary) (title, body string) {
+	return in.Say(endTitles[execution.Status]), strings.TrimSpace(line(execution.Workflow, maxLine) + "\n" + line(execution.Title, maxLine))
+}
+
+// Entry names a review in the tray's menu.
+func Entry(review service.Review) string {
+	return strings.ReplaceAll(line(place(review), maxEntry), "_", "ˍ")
+}
+
+func place(review service.Review) string {
+	return strings.TrimSuffix(review.Workflow+": "+review.Node, ": ")
+}
+
+func line(text string, most int) string {
+	parts := strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) })
+	runes := []rune(lookAlikes.Replace(strings.Join(parts, " ")))
+	if len(runes) > most {
+		runes = append(runes[:most-1], '…')
 	}
 	return string(runes)
 }

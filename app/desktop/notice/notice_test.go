@@ -7,21 +7,32 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"baton/app/desktop/notice"
+	"baton/app/desktop/words"
 	"baton/backend/service"
 )
 
-func TestOf(t *testing.T) {
-	for name, test := range map[string]struct{ kind, message, title, line string }{
-		"SaysThatAReviewWaits": {"output", "Read the plan.", "A review is waiting", "Read the plan."},
-		"NamesAQuestion":       {"question", "哪个颜色？", "An agent has a question", "哪个颜色？"},
-		"KeepsMarkupAsText":    {"output", "<b>$(a)</b> & `b`", "A review is waiting", "‹b›＄(a)‹/b› ＆ 'b'"},
-		"JoinsLines":           {"output", "one\r\n\x00two\n", "A review is waiting", "one two"},
-		"CutsALongMessage":     {"output", strings.Repeat("é", 500), "A review is waiting", strings.Repeat("é", 139) + "…"},
+func TestOfReview(t *testing.T) {
+	for name, test := range map[string]struct{ kind, message, title, rest string }{
+		"SaysThatAReviewWaits": {"output", "Review the output of planner.", "A review is waiting", ""},
+		"QuotesAQuestion":      {"question", "哪个颜色？", "An agent has a question", "\n哪个颜色？"},
+		"KeepsMarkupAsText":    {"task", "<b>$(a)</b> & `b` %d", "A task is waiting", "\n‹b›＄(a)‹/b› ＆ 'b' %d"},
+		"JoinsLines":           {"task", "one\r\n\x00two\n", "A task is waiting", "\none two"},
+		"CutsALongMessage":     {"task", strings.Repeat("é", 500), "A task is waiting", "\n" + strings.Repeat("é", 139) + "…"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			title, body := notice.Of(service.Review{Workflow: "Ship", Node: "planner", Kind: test.kind, Message: test.message})
+			title, body := notice.OfReview(words.English, service.Review{Workflow: "Ship", Node: "planner", Kind: test.kind, Message: test.message})
 			assert.Equal(t, test.title, title)
-			assert.Equal(t, "Ship: planner\n"+test.line, body)
+			assert.Equal(t, "Ship: planner"+test.rest, body)
 		})
 	}
+}
+
+func TestOfEnd(t *testing.T) {
+	title, body := notice.OfEnd(words.Chinese, service.ExecutionSummary{Workflow: "Ship", Status: "failed", Title: "<i>Cart"})
+	assert.Equal(t, "执行失败", title)
+	assert.Equal(t, "Ship\n‹i›Cart", body)
+}
+
+func TestAnEntryHasNoMnemonic(t *testing.T) {
+	assert.Equal(t, "R＆D: runˍtests", notice.Entry(service.Review{Workflow: "R&D", Node: "run_tests"}))
 }

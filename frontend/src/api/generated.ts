@@ -18,7 +18,10 @@ export interface Methods {
   Executions(request: ListRequest): Promise<ExecutionSummary[]>;
   FollowTranscript(id: string, number: number, after: number): Promise<TranscriptPage>;
   ForgetPermission(dir: string, permission: string): Promise<null>;
+  History(request: HistoryRequest): Promise<History>;
+  Import(path: string): Promise<WorkflowSummary>;
   KnownAgents(): Promise<RosterOffer[]>;
+  LastResults(ref: string): Promise<ExecutionSummary[]>;
   LiveFiles(id: string, number: number): Promise<string[]>;
   Models(name: string): Promise<AgentModel[]>;
   OpenFile(ref: FileRef): Promise<boolean>;
@@ -52,6 +55,7 @@ export interface Methods {
   Timeline(id: string): Promise<Execution>;
   Transcript(request: TranscriptRequest): Promise<TranscriptPage>;
   Usage(request: UsageRequest): Promise<Usage>;
+  UseLanguage(preferred: string): Promise<string>;
   Warm(name: string): Promise<null>;
   Workflow(ref: string, revision: number): Promise<Workflow>;
   Workflows(): Promise<WorkflowSummary[]>;
@@ -341,6 +345,18 @@ export interface GuardSettings {
   idle_seconds: number;
   remind_failures: number;
   stop_failures: number;
+}
+
+export interface History {
+  total: number;
+  executions: ExecutionSummary[];
+}
+
+export interface HistoryRequest {
+  text?: string;
+  status?: string;
+  offset: number;
+  limit: number;
 }
 
 export interface ListRequest {

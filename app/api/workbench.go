@@ -1,0 +1,24 @@
+package api
+
+import "baton/backend/service"
+
+func (a *API) History(request service.HistoryRequest) (service.History, error) {
+	return answer(a.svc.History(a.ctx, request))
+}
+
+func (a *API) LastResults(ref string) ([]service.ExecutionSummary, error) {
+	return answer(a.svc.LastResults(a.ctx, ref))
+}
+
+func (a *API) Import(path string) (service.WorkflowSummary, error) {
+	return answer(a.svc.Import(a.ctx, path))
+}
+
+// UseLanguage gives the tray, the menus and the notifications the page's language: "en", "zh-CN",
+// or "" for the system's. It returns the one that is then in use.
+func (a *API) UseLanguage(preferred string) (string, error) {
+	if a.shell.UseLanguage == nil {
+		return "", errNoWindow
+	}
+	return answer(a.shell.UseLanguage(preferred))
+}
