@@ -131,7 +131,7 @@ func (l *loader) admit(root *yaml.Node) (problem Problem, refused bool) {
 var workflowKeys = []string{"baton", "name", "description", "workdir", "concurrency", "budget", "inputs", "nodes", "edges", "layout"}
 
 func (r *reader) readWorkflow(root *yaml.Node) {
-	w := &Workflow{Concurrency: DefaultConcurrency, Budget: DefaultBudget, Layout: map[string]Point{}}
+	w := &Workflow{Concurrency: DefaultConcurrency, Budget: DefaultBudget, Layout: map[string]Point{}, Bends: map[string][]Point{}}
 	r.flow = w
 	if _, marked := lookup(root, "baton"); !marked {
 		r.report(noVersion.at(root.Line))
@@ -164,24 +164,31 @@ func (r *reader) readWorkflow(root *yaml.Node) {
 	w.Name = cmp.Or(w.Name, strings.TrimSuffix(file, path.Ext(file)), "Untitled")
 }
 
-// readLayout passes over the position of a node that is gone, which does no harm.
+// readLayout passes over a node or an edge that is gone, which does no harm.
 func (r *reader) readLayout(f field) {
 	for entry := range r.entries(f) {
-		var point Point
-		for axis := range r.fields(entry, "a position", []string{"x", "y"}) {
-			switch value, ok := number(axis.value); {
-			case !ok:
-				r.refuse(axis, "a number")
-			case axis.key == "x":
-				point.X = value
-			default:
-				point.Y = value
+		if strings.Contains(entry.key, EdgeArrow) {
+			for _, item := range items(entry) {
+				r.flow.Bends[entry.key] = append(r.flow.Bends[entry.key], r.readPoint(item))
 			}
-		}
-		if r.flow.Node(entry.key) != nil {
+		} else if point := r.readPoint(entry); r.flow.Node(entry.key) != nil {
 			r.flow.Layout[entry.key] = point
 		}
 	}
+}
+
+func (r *reader) readPoint(f field) (point Point) {
+	for axis := range r.fields(f, "a position", []string{"x", "y"}) {
+		switch value, ok := number(axis.value); {
+		case !ok:
+			r.refuse(axis, "a number")
+		case axis.key == "x":
+			point.X = value
+		default:
+			point.Y = value
+		}
+	}
+	return point
 }
 
 func (r *reader) readSubworkflow(f field, ref string) *Workflow {

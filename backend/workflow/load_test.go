@@ -49,7 +49,7 @@ func TestLoad(t *testing.T) {
 			Retries: 2, Backoff: 2 * time.Second, OnFailure: workflow.FailureWaits, Budget: 200_000,
 			In: flow.Edges[:1], Out: flow.Edges[1:],
 		}, *flow.Node("a"))
-		assert.Equal(t, workflow.Edge{From: flow.Node("a"), To: flow.End, Line: 8, Index: 1}, *flow.Edges[1])
+		assert.Equal(t, workflow.Edge{From: flow.Node("a"), To: flow.End, Line: 8, Item: 1, Index: 1}, *flow.Edges[1])
 		assert.Equal(t, 30*time.Minute, valid(t, around("{type: Check, run: true}", ""), nil).Node("a").Timeout)
 	})
 
@@ -75,7 +75,7 @@ func TestLoad(t *testing.T) {
 		assert.Equal(t, workflow.Gate{Actions: []workflow.Action{"edit"}, Timeout: time.Hour, OnTimeout: workflow.TimeoutPauses}, task.Task)
 		assert.Equal(t, []string{"on"}, task.Routes())
 		assert.Equal(t, workflow.Edge{
-			From: task, To: flow.End, Line: 8, Index: 1, Route: "on", Review: &workflow.Gate{OnTimeout: workflow.TimeoutPauses},
+			From: task, To: flow.End, Line: 8, Item: 1, Index: 1, Route: "on", Review: &workflow.Gate{OnTimeout: workflow.TimeoutPauses},
 			Artifacts: []string{}, Mapping: []workflow.Binding{{"z", "output"}, {"y", "a"}}, Instruction: "Mind it.",
 		}, *flow.Edges[1])
 	})

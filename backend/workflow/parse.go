@@ -2,6 +2,7 @@ package workflow
 
 import (
 	"bytes"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -19,23 +20,47 @@ import (
 // parse turns a file into a tree without aliases, merge keys or repeated keys. The tree is nil if
 // nothing can be made of the file.
 func parse(file []byte) (*yaml.Node, []Problem) {
-	if len(file) > MaxFileSize {
-		return nil, []Problem{tooLarge.at(1, fmt.Sprintf("The file has more than %d MiB", MaxFileSize>>20))}
-	}
-	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), file)
-	if err != nil || !utf8.Valid(text) || bytes.IndexByte(text, 0) >= 0 {
-		return nil, []Problem{notText.at(1)}
-	}
-	// JSON is not quite YAML: the two disagree on tabs and on how an emoji is escaped.
-	if root := parseJSON(text); root != nil {
-		return normalize(root, nil)
-	}
-	text = trimLines(text)
-	root, problems := parseYAML(text)
+	root, yamlText, problems := parseAsWritten(file)
 	if root == nil {
 		return nil, problems
 	}
-	return normalize(root, text)
+	return normalize(root, yamlText)
+}
+
+// Tree parses a file and leaves its aliases, merge keys and repeated keys as they are written.
+func Tree(file []byte) (root *yaml.Node, isJSON bool, err error) {
+	root, yamlText, problems := parseAsWritten(file)
+	if root == nil {
+		return nil, false, problems[0].asError()
+	}
+	return root, yamlText == nil, nil
+}
+
+// Values returns what a file says as JSON, with its aliases written out and its keys in order.
+func Values(file []byte) (json.RawMessage, error) {
+	root, problems := parse(file)
+	if root == nil {
+		return nil, problems[0].asError()
+	}
+	return appendJSON(nil, root), nil
+}
+
+// parseAsWritten also returns the text that the YAML parser saw, which is nil for JSON.
+func parseAsWritten(file []byte) (*yaml.Node, []byte, []Problem) {
+	if len(file) > MaxFileSize {
+		return nil, nil, []Problem{tooLarge.at(1, fmt.Sprintf("The file has more than %d MiB", MaxFileSize>>20))}
+	}
+	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), file)
+	if err != nil || !utf8.Valid(text) || bytes.IndexByte(text, 0) >= 0 {
+		return nil, nil, []Problem{notText.at(1)}
+	}
+	// JSON is not quite YAML: the two disagree on tabs and on how an emoji is escaped.
+	if root := parseJSON(text); root != nil {
+		return root, nil, nil
+	}
+	text = trimLines(text)
+	root, problems := parseYAML(text)
+	return root, text, problems
 }
 
 // trimLines makes line ends plain, as what cannot be seen there would otherwise end up in commands and prompts.

@@ -106,7 +106,7 @@ func LoadPreset(src Source, resolve Resolver) (*Node, []Problem) {
 func NodeSource(text []byte, id string) ([]byte, error) {
 	root, problems := parse(text)
 	if len(problems) > 0 {
-		return nil, fmt.Errorf("line %d: %s", problems[0].Line, problems[0].Message)
+		return nil, problems[0].asError()
 	}
 	nodes, ok := lookup(root, "nodes")
 	if !ok {

@@ -10,6 +10,8 @@ type Problem struct {
 	Line    int    `json:"line"`
 }
 
+func (p Problem) asError() error { return fmt.Errorf("line %d: %s", p.Line, p.Message) }
+
 // CodeUnresolved is the code of a subworkflow or a preset that the Resolver did not find.
 const CodeUnresolved = "unresolved"
 

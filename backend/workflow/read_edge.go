@@ -19,9 +19,9 @@ func (r *reader) readEdges(f field) {
 	}
 	w := r.flow
 	w.Edges = make([]*Edge, 0, len(f.value.Content))
-	for _, item := range items(f) {
+	for i, item := range items(f) {
 		if e := r.readEdge(item); e != nil {
-			e.Index = len(w.Edges)
+			e.Index, e.Item = len(w.Edges), i
 			w.Edges, e.From.Out, e.To.In = append(w.Edges, e), append(e.From.Out, e), append(e.To.In, e)
 		}
 		r.node = ""

@@ -24,7 +24,7 @@ func (r *reader) readInput(entry field) *RunInput {
 	for f := range r.fields(entry, "an input", inputKeys) {
 		switch f.key {
 		case "type":
-			in.Type = choice(r, f, InputText, InputNumber, InputBoolean, InputSelect, InputJSON, InputFile, InputFiles, InputDirectory)
+			in.Type = choice(r, f, inputTypes...)
 		case "label":
 			in.Label = r.filled(f, "the words that the run form shows")
 		case "required":
@@ -33,7 +33,7 @@ func (r *reader) readInput(entry field) *RunInput {
 			in.Options = r.texts(f, "a list of the values to choose from")
 		case "kinds":
 			for _, item := range items(f) {
-				in.Kinds = append(in.Kinds, choice(r, item, KindText, KindMarkdown, KindJSON, KindCode, KindImage, KindFile, KindDirectory, KindOffice))
+				in.Kinds = append(in.Kinds, choice(r, item, kinds...))
 			}
 		}
 	}

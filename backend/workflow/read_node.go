@@ -146,7 +146,7 @@ func (r *reader) readCommonKey(n *Node, f field, depth int) {
 	case "review":
 		n.Review = r.readReview(f)
 	case "routing":
-		n.Routing = choice(r, f, RouteStatic, RouteCondition, RouteAgent, RouteHuman)
+		n.Routing = choice(r, f, routings...)
 		if depth > 0 && n.Routing != RouteStatic {
 			r.report(conflict.at(f.line, "`routing`", "being a map's `each`, which has no edges"))
 		} else if n.Routing == RouteAgent && n.Type != Agent {
@@ -174,7 +174,7 @@ func (r *reader) readOwnKey(n *Node, f field, depth int) {
 	case "model":
 		n.Model = r.text(f)
 	case "format":
-		n.Format = choice(r, f, KindMarkdown, KindText, KindJSON)
+		n.Format = choice(r, f, formats...)
 	case "contract":
 		n.Contract = r.readContract(f)
 	case "access":
@@ -188,7 +188,7 @@ func (r *reader) readOwnKey(n *Node, f field, depth int) {
 	case "backoff":
 		n.Backoff = r.duration(f)
 	case "on_failure":
-		n.OnFailure = choice(r, f, FailureWaits, FailureSkips, FailureFails)
+		n.OnFailure = choice(r, f, failureModes...)
 	case "budget":
 		n.Budget = whole[int64](r, f, 1, maxBudget)
 	case "run":
@@ -244,10 +244,10 @@ func (r *reader) readGateKey(gate *Gate, f field) {
 	case "timeout":
 		gate.Timeout = r.duration(f)
 	case "on_timeout":
-		gate.OnTimeout = choice(r, f, TimeoutPauses, TimeoutRejects, TimeoutTerminates, TimeoutFails)
+		gate.OnTimeout = choice(r, f, timeoutModes...)
 	case "actions":
 		for _, item := range items(f) {
-			gate.Actions = append(gate.Actions, choice(r, item, Accept, Reject, Edit, Terminate))
+			gate.Actions = append(gate.Actions, choice(r, item, gateActions...))
 		}
 		if !slices.Contains(gate.Actions, Accept) && !slices.Contains(gate.Actions, Edit) {
 			r.report(badValue.at(f.line, f.key, "without a way to go on", "a list with accept or edit in it"))

@@ -187,10 +187,7 @@ func choice[T ~string](r *reader, f field, allowed ...T) T {
 	if word := T(keyword(f.value)); slices.Contains(allowed, word) {
 		return word
 	}
-	words := make([]string, len(allowed))
-	for i, word := range allowed {
-		words[i] = string(word)
-	}
+	words := wordsOf(allowed)
 	r.refuse(f, oneOf(words)+r.didYouMean(f.value.Value, words))
 	return allowed[0]
 }

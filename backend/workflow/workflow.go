@@ -7,6 +7,7 @@ package workflow
 
 import (
 	"slices"
+	"strconv"
 	"time"
 )
 
@@ -29,9 +30,10 @@ type Workflow struct {
 	Concurrency int
 	Budget      int64
 	Inputs      []*RunInput
-	Nodes       []*Node // in file order
-	Edges       []*Edge // in file order
-	Layout      map[string]Point
+	Nodes       []*Node            // in file order
+	Edges       []*Edge            // in file order
+	Layout      map[string]Point   // by node id
+	Bends       map[string][]Point // by the names that an EdgeNamer gives
 
 	Start, End *Node
 	Loops      []*Loop
@@ -204,6 +206,7 @@ type Gate struct {
 type Edge struct {
 	From, To      *Node
 	Line          int
+	Item          int // its place in the file's list, which may hold edges that could not be read
 	When          *Expr
 	Route         string
 	Review        *Gate
@@ -215,6 +218,21 @@ type Edge struct {
 	Index  int   // in Workflow.Edges
 	Closes *Loop // the loop that this edge closes, or nil
 	Leaves *Loop // the outermost loop that holds From but not To, or nil
+}
+
+// EdgeArrow joins the two ids in an edge's name.
+const EdgeArrow = "->"
+
+// EdgeNamer names edges in file order: `a->b`, and `a->b#2` for the second between the same nodes.
+type EdgeNamer map[string]int
+
+// Next names the next edge.
+func (n EdgeNamer) Next(from, to string) string {
+	name := from + EdgeArrow + to
+	if n[name]++; n[name] > 1 {
+		return name + "#" + strconv.Itoa(n[name])
+	}
+	return name
 }
 
 // Binding hands an artifact of an edge's source to its target under an input name.
