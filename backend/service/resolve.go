@@ -26,6 +26,7 @@ type opened struct {
 	ref        string
 	definition store.Definition
 	revision   store.Revision // zero unless it was read from the store
+	owner      string         // the stored workflow that it is a revision or a draft of
 	flow       *workflow.Workflow
 	problems   []workflow.Problem
 }
@@ -41,6 +42,9 @@ func (o *opened) runnable() error {
 // open finds the workflow that a path, a stored workflow's id or name, or template:ID refers to.
 // A revision of 0 is the current one.
 func (s *Service) open(ctx context.Context, ref string, revision int) (*opened, error) {
+	if id, ok := strings.CutPrefix(ref, DraftPrefix); ok {
+		return s.openDrafted(ctx, id)
+	}
 	source, err := s.source(ref)
 	if errors.Is(err, fs.ErrNotExist) || revision != 0 {
 		owner, err := s.stored(ctx, ref)
@@ -70,7 +74,7 @@ func (s *Service) openRevision(ctx context.Context, revision store.Revision) (*o
 	if err != nil {
 		return nil, err
 	}
-	o := &opened{ref: revision.Workflow, definition: definition, revision: revision}
+	o := &opened{ref: revision.Workflow, definition: definition, revision: revision, owner: revision.Workflow}
 	o.flow, o.problems = definition.Load()
 	return o, nil
 }

@@ -25,6 +25,11 @@ func (s *Service) Run(ctx context.Context, request RunRequest) (string, error) {
 	}
 	plan := o.plan()
 	plan.Title, plan.Agent, plan.Rehearsal = titleOf(request.Request), request.Agent, request.Rehearse || s.options.Rehearse
+	if !plan.Rehearsal {
+		if err := s.vetEnabled(ctx, o); err != nil {
+			return "", err
+		}
+	}
 	// A rehearsal needs no folder, but one that was named and is missing is a mistake all the same.
 	if !plan.Rehearsal || request.Dir != "" {
 		if plan.Dir, err = workspace.Resolve(cmp.Or(request.Dir, o.workdir(), request.DefaultDir)); err != nil {

@@ -252,6 +252,9 @@ type Edge struct {
 	Route         string `json:"route"`
 	Review        bool   `json:"review"`
 	MaxIterations int    `json:"max_iterations"` // above 0 when it closes a loop
+
+	Name  string           `json:"name"` // by which an edit names it
+	Bends []workflow.Point `json:"bends,omitempty"`
 }
 
 // Validation is the answer to whether a workflow can run.

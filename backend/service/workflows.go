@@ -25,14 +25,18 @@ func (s *Service) Workflow(ctx context.Context, ref string, revision int) (Workf
 	if err != nil {
 		return Workflow{}, err
 	}
+	return o.view(), nil
+}
+
+func (o *opened) view() Workflow {
 	flow := cmp.Or(o.flow, &workflow.Workflow{})
 	source, _ := artifact.Decode(o.definition.Source.Text) // the problems say why, if it is not text
 	return Workflow{
 		Ref: o.ref, Name: cmp.Or(flow.Name, o.ref), Description: flow.Description, Revision: int(o.revision.Number), Workdir: flow.Workdir,
 		Source: source, Inputs: orEmpty(flow.Inputs), Problems: orEmpty(o.problems),
 		Nodes: listOf(flow.Nodes, func(n *workflow.Node) Node { return nodeView(n, flow.Layout) }),
-		Edges: listOf(flow.Edges, edgeView),
-	}, nil
+		Edges: edgeViews(flow),
+	}
 }
 
 func nodeView(n *workflow.Node, layout map[string]workflow.Point) Node {
@@ -47,8 +51,15 @@ func nodeView(n *workflow.Node, layout map[string]workflow.Point) Node {
 	return view
 }
 
-func edgeView(e *workflow.Edge) Edge {
-	return Edge{From: e.From.ID, To: e.To.ID, When: e.When.String(), Route: e.Route, Review: e.Review != nil, MaxIterations: e.MaxIterations}
+func edgeViews(flow *workflow.Workflow) []Edge {
+	namer := workflow.EdgeNamer{}
+	return listOf(flow.Edges, func(e *workflow.Edge) Edge {
+		name := namer.Next(e.From.ID, e.To.ID)
+		return Edge{
+			Name: name, From: e.From.ID, To: e.To.ID, When: e.When.String(), Route: e.Route, Review: e.Review != nil,
+			MaxIterations: e.MaxIterations, Bends: flow.Bends[name],
+		}
+	})
 }
 
 // Workflows lists the saved workflows, by name.

@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"encoding"
+	"encoding/json"
 	"fmt"
 	"maps"
 	"path"
@@ -26,6 +27,8 @@ func (d declarations) of(t reflect.Type) string {
 		return d.of(t.Elem()) + " | null"
 	case kind == reflect.String || t.Implements(reflect.TypeFor[encoding.TextMarshaler]()):
 		return "string"
+	case t == reflect.TypeFor[json.RawMessage]():
+		return "unknown"
 	case kind == reflect.Bool:
 		return "boolean"
 	case kind >= reflect.Int && kind <= reflect.Float64:

@@ -51,6 +51,26 @@ type Branch struct {
 	Note   string
 }
 
+type Draft struct {
+	ID         string
+	Origin     string
+	Version    int64
+	Step       int64
+	Conflicted bool
+	Base       []byte
+	Theirs     []byte
+	Text       []byte
+}
+
+type DraftStep struct {
+	Draft   string
+	Number  int64
+	Gesture string
+	At      int64
+	Removed []byte
+	Added   []byte
+}
+
 type Entry struct {
 	ID     int64
 	At     int64

@@ -10,12 +10,19 @@ export interface Methods {
   AttemptInputs(id: string, number: number): Promise<AttemptInputs>;
   Compare(left: string, right: string): Promise<Comparison>;
   CompareArtifact(left: string, right: string, node: string, name: string): Promise<ArtifactDiff>;
+  Completions(ref: string, node: string, key: string): Promise<string[]>;
   Decide(decision: Decision): Promise<string>;
   Delete(ids: string[]): Promise<null>;
+  DeleteWorkflow(ref: string): Promise<null>;
   Diff(id: string, ref: ArtifactRef, from: number): Promise<ArtifactDiff>;
   Download(ref: FileRef): Promise<ApiDownload>;
+  DraftDiff(id: string): Promise<ArtifactDiff>;
+  EditDraft(request: DraftEdit): Promise<Draft>;
+  EnableWorkflow(ref: string, enabled: boolean): Promise<null>;
   Execution(id: string): Promise<Execution>;
   Executions(request: ListRequest): Promise<ExecutionSummary[]>;
+  ExportDraft(id: string, path: string): Promise<string>;
+  ExportDraftAs(title: string, name: string, id: string): Promise<string>;
   FollowTranscript(id: string, number: number, after: number): Promise<TranscriptPage>;
   ForgetPermission(dir: string, permission: string): Promise<null>;
   History(request: HistoryRequest): Promise<History>;
@@ -24,6 +31,7 @@ export interface Methods {
   LastResults(ref: string): Promise<ExecutionSummary[]>;
   LiveFiles(id: string, number: number): Promise<string[]>;
   Models(name: string): Promise<AgentModel[]>;
+  OpenDraft(ref: string): Promise<Draft>;
   OpenFile(ref: FileRef): Promise<boolean>;
   OpenProject(dir: string): Promise<Project>;
   OpenURL(link: string): Promise<null>;
@@ -31,33 +39,45 @@ export interface Methods {
   Permissions(dir: string): Promise<string[]>;
   PickFiles(title: string, multiple: boolean): Promise<string[]>;
   PickFolder(title: string): Promise<string>;
+  Presets(): Promise<Template[]>;
   ProjectWorkflows(dir: string): Promise<WorkflowFile[]>;
   Projects(): Promise<Project[]>;
+  RedoDraft(id: string): Promise<Draft>;
   Restore(id: string, ref: ArtifactRef): Promise<string>;
+  RestoreRevision(id: string, revision: number): Promise<Draft>;
   Result(id: string): Promise<Versioned[]>;
   Resume(id: string): Promise<string>;
+  RevertDraft(id: string): Promise<Draft>;
   Review(id: string): Promise<ReviewDetail>;
   Reviews(): Promise<Review[]>;
+  RevisionDiff(ref: string, from: number, to: number): Promise<ArtifactDiff>;
+  Revisions(ref: string): Promise<Revision[]>;
   Rework(request: ReworkRequest): Promise<string>;
   ReworkTree(id: string): Promise<ExecutionSummary[]>;
   Run(request: RunRequest): Promise<string>;
   SaveAs(title: string, ref: FileRef): Promise<string>;
+  SaveDraft(request: DraftSave): Promise<Draft>;
+  SavePreset(ref: string, node: string, id: string): Promise<Template>;
   SaveSettings(settings: Config): Promise<null>;
+  SaveTemplate(ref: string, id: string): Promise<Template>;
   SavedCopies(ref: FileRef): Promise<string[]>;
   Settings(): Promise<Config>;
   ShowExecution(id: string): Promise<null>;
   ShowFile(ref: FileRef): Promise<null>;
   Step(id: string): Promise<null>;
   Stop(id: string): Promise<null>;
+  SyncDraft(id: string, version: number): Promise<Draft | null>;
   Tell(id: string, node: string, text: string): Promise<null>;
   Templates(): Promise<Template[]>;
   TestAgent(name: string, dir: string): Promise<AgentTest>;
   Timeline(id: string): Promise<Execution>;
   Transcript(request: TranscriptRequest): Promise<TranscriptPage>;
+  UndoDraft(id: string): Promise<Draft>;
   Usage(request: UsageRequest): Promise<Usage>;
   UseLanguage(preferred: string): Promise<string>;
   Warm(name: string): Promise<null>;
   Workflow(ref: string, revision: number): Promise<Workflow>;
+  WorkflowFormat(): Promise<Format>;
   Workflows(): Promise<WorkflowSummary[]>;
 }
 
@@ -260,6 +280,42 @@ export interface Decision {
   always?: boolean;
 }
 
+export interface Draft {
+  id: string;
+  version: number;
+  origin: string;
+  kind: string;
+  unsaved: boolean;
+  missing: boolean;
+  enabled: boolean;
+  can_undo: boolean;
+  can_redo: boolean;
+  workflow: Workflow;
+  values: unknown;
+  presets: Record<string, unknown>;
+  places: EdgePlace[];
+  conflict: DraftConflict | null;
+  new_nodes?: string[];
+  new_edges?: string[];
+}
+
+export interface DraftConflict {
+  ours: ArtifactDiff;
+  theirs: ArtifactDiff;
+}
+
+export interface DraftEdit {
+  draft: string;
+  ops?: EditOp[];
+  typed?: Typed;
+  gesture?: string;
+}
+
+export interface DraftSave {
+  draft: string;
+  over?: number;
+}
+
 export interface Edge {
   from: string;
   to: string;
@@ -267,6 +323,27 @@ export interface Edge {
   route: string;
   review: boolean;
   max_iterations: number;
+  name: string;
+  bends?: Point[];
+}
+
+export interface EdgePlace {
+  item: number;
+  line: number;
+}
+
+export interface EditOp {
+  op: string;
+  node?: string;
+  edge?: string;
+  from?: string;
+  to?: string;
+  key?: string;
+  value?: unknown;
+  preset?: string;
+  text?: string;
+  at?: Point;
+  points?: Point[];
 }
 
 export interface Execution {
@@ -335,6 +412,13 @@ export interface FileRef {
   path?: string;
 }
 
+export interface Format {
+  workflow: Key[];
+  types: string[];
+  nodes: Record<string, Key[]>;
+  edge: Key[];
+}
+
 export interface GuardSettings {
   repeated_text: number;
   repeated_calls: number;
@@ -357,6 +441,15 @@ export interface HistoryRequest {
   status?: string;
   offset: number;
   limit: number;
+}
+
+export interface Key {
+  name: string;
+  type: string;
+  default?: string;
+  required?: boolean;
+  choices?: string[];
+  keys?: Key[];
 }
 
 export interface ListRequest {
@@ -466,6 +559,12 @@ export interface ReviewDetail {
   producers: string[];
 }
 
+export interface Revision {
+  number: number;
+  name: string;
+  saved_at: string;
+}
+
 export interface ReworkRequest {
   execution: string;
   node: string;
@@ -537,6 +636,11 @@ export interface TranscriptRequest {
   attempt: number;
   after?: number;
   before?: number;
+}
+
+export interface Typed {
+  was: string;
+  text: string;
 }
 
 export interface Unmerged {

@@ -1,0 +1,141 @@
+package service
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/moby/sys/atomicwriter"
+
+	"baton/backend/store"
+	"baton/backend/store/db"
+)
+
+// DraftSave asks for a draft to be saved.
+type DraftSave struct {
+	Draft string `json:"draft"`
+	// Over is the Version of the draft whose Conflict a person has seen, and chose to save over.
+	Over int64 `json:"over,omitempty"`
+}
+
+// SaveDraft writes a draft to its file, or as the next revision of its saved workflow. A draft of a
+// template or of nothing becomes a new saved workflow. What changed there meanwhile is merged in;
+// if it cannot be, nothing is saved, and the draft comes back with its Conflict.
+func (s *Service) SaveDraft(ctx context.Context, request DraftSave) (Draft, error) {
+	return s.changeDraft(ctx, request.Draft, func(d *store.Draft, from origin) error {
+		if from.kind == OriginNew || from.kind == OriginTemplate {
+			from.Source.Key = "saved:" + d.ID + "/Untitled" // its last part names a workflow that has no name
+			return s.saveRevision(ctx, d, from)
+		}
+		if d.Conflicted && request.Over == d.Version && !from.outdates(d.Draft) {
+			// Their text becomes a step of the draft, so that Undo brings it back.
+			ours, theirs := d.Text, d.Theirs
+			if err := errors.Join(d.Record(ctx, theirs, ""), d.Record(ctx, ours, "")); err != nil {
+				return err
+			}
+			agree(d, theirs)
+		}
+		if err := catchUp(ctx, d, from); err != nil || d.Conflicted {
+			return err
+		}
+		if from.kind == OriginSaved {
+			return s.saveRevision(ctx, d, from)
+		}
+		if agree(d, d.Text); !from.missing && bytes.Equal(d.Text, from.text()) {
+			return nil
+		}
+		return writeWorkflowFile(d.Origin, d.Text)
+	})
+}
+
+func (s *Service) saveRevision(ctx context.Context, d *store.Draft, from origin) error {
+	o := s.load(ctx, d.Draft, from)
+	if len(o.problems) > 0 {
+		return &InputError{Message: "A saved workflow must be valid. Mend its problems first; your edits are kept meanwhile.", Problems: o.problems}
+	}
+	revision, err := d.SaveAs(ctx, o.flow.Name, o.definition)
+	agree(d, d.Text)
+	d.Origin = revision.Workflow
+	return err
+}
+
+// writeWorkflowFile replaces a file whole or not at all, through any link, and keeps its permissions.
+func writeWorkflowFile(path string, text []byte) error {
+	target, _ := filepath.EvalSymlinks(path)
+	path, mode := cmp.Or(target, path), fs.FileMode(0o644)
+	if info, err := os.Stat(path); err == nil {
+		if mode = info.Mode().Perm(); mode&0o200 == 0 {
+			return refuse("%s is read-only. Make it writable, or export the workflow to another file.", path)
+		}
+	}
+	err := os.MkdirAll(filepath.Dir(path), 0o750)
+	if err == nil {
+		err = atomicwriter.WriteFile(path, text, mode)
+	}
+	if err != nil {
+		return refuse("Cannot write %s: %v. Your edits are kept.", path, err)
+	}
+	return nil
+}
+
+// ExportDraft writes a draft's text to a file, and returns the reference that opens that. It
+// replaces a file that is there only if told to.
+func (s *Service) ExportDraft(ctx context.Context, id, path string, replace bool) (string, error) {
+	d, _, err := s.draft(ctx, id)
+	if err != nil {
+		return "", err
+	}
+	if !filepath.IsAbs(path) {
+		return "", refuse("%q is not a full path. Give the folder too.", path)
+	}
+	if _, err := os.Lstat(path); err == nil && !replace {
+		return "", refuse("%s is already there. Choose another name.", path)
+	}
+	err = writeWorkflowFile(path, d.Text)
+	return canonical(path), err
+}
+
+func (s *Service) saved(ctx context.Context, ref string) (db.Workflow, error) {
+	owner, err := s.stored(ctx, ref)
+	if err == nil && !owner.Saved {
+		err = refuse("%s is not a saved workflow. `baton workflows` lists those that are.", ref)
+	}
+	return owner, err
+}
+
+// EnableWorkflow says whether a saved workflow may be run. A disabled one can still be rehearsed.
+func (s *Service) EnableWorkflow(ctx context.Context, ref string, enabled bool) error {
+	owner, err := s.saved(ctx, ref)
+	if err != nil {
+		return err
+	}
+	return s.store.Write(ctx, func(q *db.Queries) error {
+		return q.EnableWorkflow(ctx, db.EnableWorkflowParams{ID: owner.ID, Enabled: enabled})
+	})
+}
+
+func (s *Service) vetEnabled(ctx context.Context, o *opened) error {
+	if o.owner == "" {
+		return nil
+	}
+	owner, err := s.store.Queries().Workflow(ctx, o.owner)
+	if err == nil && !owner.Enabled {
+		return refuse("The workflow %q is disabled. Enable it in its editor, or rehearse it.", owner.Name)
+	}
+	return err
+}
+
+// DeleteWorkflow removes a saved workflow and its drafts. Its executions keep the revisions that they ran.
+func (s *Service) DeleteWorkflow(ctx context.Context, ref string) error {
+	owner, err := s.saved(ctx, ref)
+	if err != nil {
+		return err
+	}
+	return s.store.Write(ctx, func(q *db.Queries) error {
+		return errors.Join(q.DeleteDraftsOf(ctx, owner.ID), q.RetireWorkflow(ctx, owner.ID), q.DeleteUnrunRevisions(ctx, owner.ID))
+	})
+}
