@@ -33,6 +33,9 @@ type Call struct {
 	Own bool
 }
 
+// Fatal is the status of a git that gives up.
+const Fatal = 128
+
 // Error is a git that ended in failure.
 type Error struct {
 	Verb   string

@@ -3,6 +3,7 @@ package git
 import (
 	"context"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 )
@@ -48,6 +49,8 @@ var safeFlags = map[string][]string{
 	"diff-files": {"--ignore-submodules=dirty"},
 	"diff-index": {"--ignore-submodules=dirty"},
 	"diff":       {"--ignore-submodules=dirty", "--no-ext-diff", "--no-textconv"},
+	"checkout":   {"--quiet"},
+	"switch":     {"--quiet"},
 	"log":        {"--no-ext-diff", "--no-textconv"},
 	"show":       {"--no-ext-diff", "--no-textconv"},
 }
@@ -56,6 +59,13 @@ var safeFlags = map[string][]string{
 var inert = []string{
 	"config", "rev-parse", "ls-tree", "check-ignore", "check-ref-format", "merge-base", "show-ref",
 	"for-each-ref", "commit-tree", "mktree", "pack-objects", "unpack-objects", "index-pack", "var",
+}
+
+// shallow verbs, given their safeFlags, start no git in a submodule. Others, such as add, may.
+var shallow = []string{
+	"status", "diff", "diff-files", "diff-index", "diff-tree", "log", "show", "ls-files", "cat-file", "rev-list",
+	"update-ref", "symbolic-ref", "branch", "read-tree", "write-tree", "update-index", "checkout-index",
+	"hash-object", "merge-file", "merge-tree",
 }
 
 // harmless gives, for "section.variable", what replaces the value of "section.NAME.variable".
@@ -80,12 +90,9 @@ func (c Call) disarm(ctx context.Context, verb string) ([]setting, error) {
 		return nil, nil
 	}
 	c.Stdin = nil
-	keys, err := c.Output(ctx, "config", "--list", "--name-only", "-z")
-	if err != nil {
-		return nil, err
-	}
+	keys, err := c.configKeys(ctx, !slices.Contains(shallow, verb))
 	var settings []setting
-	for _, key := range Fields(keys) {
+	for _, key := range keys {
 		first, last := strings.Index(key, "."), strings.LastIndex(key, ".")
 		if first == last {
 			continue
@@ -94,5 +101,47 @@ func (c Call) disarm(ctx context.Context, verb string) ([]setting, error) {
 			settings = append(settings, setting{key[:last+1] + safe.key, safe.value})
 		}
 	}
-	return settings, nil
+	return settings, err
+}
+
+// configKeys returns the keys that are set for the repository and, if deep, for those checked out in it.
+func (c Call) configKeys(ctx context.Context, deep bool) ([]string, error) {
+	output, err := c.Output(ctx, "config", "--list", "--name-only", "-z")
+	keys := Fields(output)
+	if err != nil || !deep {
+		return keys, err
+	}
+	top, err := c.Text(ctx, "rev-parse", "--show-toplevel")
+	if Exited(err, Fatal) {
+		return keys, nil // there is no work tree
+	}
+	if err != nil {
+		return nil, err
+	}
+	c.Dir = top
+	if output, err = c.Output(ctx, "ls-files", "--stage", "-z"); err != nil {
+		return nil, err
+	}
+	for _, record := range Fields(output) {
+		about, path, _ := strings.Cut(record, "\t")
+		if !strings.HasPrefix(about, "160000") {
+			continue
+		}
+		dir := filepath.Join(top, path)
+		if _, err := os.Stat(filepath.Join(dir, ".git")); err != nil || !linkFree(top, dir) {
+			continue
+		}
+		inner, err := Call{Program: c.Program, GitDir: filepath.Join(dir, ".git"), WorkTree: dir}.configKeys(ctx, true)
+		if err != nil {
+			return nil, err
+		}
+		keys = append(keys, inner...)
+	}
+	return keys, nil
+}
+
+// linkFree reports whether dir really lies below top. Git enters no other, and a link could loop.
+func linkFree(top, dir string) bool {
+	resolved, _ := filepath.EvalSymlinks(dir)
+	return resolved == dir && len(dir) > len(top)
 }

@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"io/fs"
@@ -21,8 +20,6 @@ const (
 	modeLink       = "120000"
 	modeOmitted    = "160000"
 )
-
-var errTooLarge = errors.New("too large to store")
 
 // Entry is a file in a snapshot.
 type Entry struct {

@@ -4,9 +4,11 @@ import (
 	"bufio"
 	"cmp"
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -29,7 +31,9 @@ func commit(ctx context.Context, store git.Call, base string, unseen []string, f
 	script, input := io.Pipe()
 	filled := make(chan error, 1)
 	go func() {
-		err := writeCommit(bufio.NewWriterSize(input, 64<<10), base, unseen, fill)
+		err := writeCommit(bufio.NewWriterSize(input, 64<<10), base, unseen, func(e *edit) error {
+			return cmp.Or(fill(e), ctx.Err())
+		})
 		if err != nil && !errors.Is(err, io.ErrClosedPipe) {
 			abandon()
 		} else {
@@ -46,12 +50,11 @@ func commit(ctx context.Context, store git.Call, base string, unseen []string, f
 	if err := cmp.Or(<-filled, err); err != nil {
 		return saved{}, fmt.Errorf("store the snapshot: %w", err)
 	}
-	var result saved
-	if _, err := fmt.Sscanf(strings.Join(strings.Fields(output), " "), "040000 tree %s", &result.Tree); err != nil {
+	answers := slices.DeleteFunc(strings.Fields(output), func(word string) bool { return !isID(word) })
+	if len(answers) != 2 {
 		return saved{}, fmt.Errorf("store the snapshot: git answered %q", output)
 	}
-	result.ID = output[len(output)-idLength:]
-	return result, nil
+	return saved{Tree: answers[0], ID: answers[1]}, nil
 }
 
 func writeCommit(out *bufio.Writer, base string, unseen []string, fill func(*edit) error) error {
@@ -74,6 +77,14 @@ func writeCommit(out *bufio.Writer, base string, unseen []string, fill func(*edi
 var pathEscapes = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`)
 
 // Errors stick to the writer, so the last write or the flush reports them.
+
+// distinguish adds an object that no tree holds, since two gits that write the same pack at the same
+// time collide on its name.
+func (e *edit) distinguish() {
+	unique := rand.Text()
+	_ = e.store(unique, Entry{}, []byte(unique))
+	e.remove(unique)
+}
 
 func (e *edit) remove(path string) {
 	fmt.Fprintf(e.out, "D \"%s\"\n", pathEscapes.Replace(path))

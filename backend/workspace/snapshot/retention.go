@@ -18,6 +18,8 @@ const (
 	untidyMark = "untidy"
 	// removedSuffix ends the name of a store that is being removed.
 	removedSuffix = ".removed"
+	// maxPackFiles allows some twenty packs. A snapshot in which much has changed adds one.
+	maxPackFiles = 60
 )
 
 // Inherit makes heir an owner of every snapshot that parent has now.
@@ -77,15 +79,18 @@ func (v *Vault) eachStore(do func(store) error) error {
 	return err
 }
 
-// tidyIfInterrupted removes what an interrupted snapshot left, unless the store is in use.
-func (p *Project) tidyIfInterrupted(ctx context.Context) {
-	if len(p.store.leftovers()) == 0 {
+// tidyIfDue removes what an interrupted snapshot left, and joins small packs before their number
+// slows git. It does nothing while the store is in use. If it fails, a later Take tries again.
+func (p *Project) tidyIfDue(ctx context.Context) {
+	packFiles, _ := list(p.store.path("objects/pack"))
+	crowded := len(packFiles) > maxPackFiles
+	if !crowded && len(p.store.leftovers()) == 0 {
 		return
 	}
 	lock := p.store.lock()
 	defer lock.Close()
-	if alone, _ := lock.TryLock(); alone {
-		_ = p.vault.tidy(ctx, p.store) // a later Take or Forget tries again
+	if alone, _ := lock.TryLock(); alone && p.vault.tidy(ctx, p.store) == nil && crowded {
+		_ = p.git.Run(ctx, "repack", "--geometric=2", "-d", "-q", "--window=0")
 	}
 }
 

@@ -4,15 +4,20 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"errors"
+	"fmt"
 	"os"
 	"path"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 
 	"baton/backend/process"
 	"baton/backend/workspace/git"
 )
+
+var errMoved = errors.New("folders keep being replaced by links while the snapshot is taken")
 
 // rules has git say which names are ignored. The .gitignore files are those of the folder being
 // walked, and the rules from outside it are the project's, also when that folder is a copy.
@@ -24,7 +29,7 @@ type rules struct {
 	file       string // holds outer, once git has needed it
 }
 
-func (p *Project) loadRules(ctx context.Context, root string) (*rules, error) {
+func (p *Project) loadRules(ctx context.Context, root string) *rules {
 	r := &rules{repository: repositoryAround(p.origin), call: p.git, scratch: p.store.path("scratch")}
 	r.call.WorkTree = root
 	user := r.repository.call(p.git.Program)
@@ -56,7 +61,7 @@ func (p *Project) loadRules(ctx context.Context, root string) (*rules, error) {
 		top = filepath.Join(top, step)
 	}
 	r.outer = strings.Join(outer, "\n")
-	return r, ctx.Err()
+	return r
 }
 
 // ignoresFolder reports whether a repository ignores the folder of the call, and tracks nothing in it.
@@ -114,9 +119,15 @@ func (r *rules) judge(ctx context.Context, folders []*folder) error {
 	}
 	call := r.call
 	call.Stdin = &question
-	call.Config = []string{"core.excludesFile=" + r.file, "core.precomposeUnicode=false"}
+	call.Config = []string{
+		"core.excludesFile=" + r.file,
+		fmt.Sprint("core.ignoreCase=", runtime.GOOS == "darwin" || runtime.GOOS == "windows"), // as git init sets it
+	}
 	call.Env = []string{"GIT_FLUSH=0"}
 	output, err := call.Output(ctx, "check-ignore", "--no-index", "--stdin", "-z")
+	if git.Exited(err, git.Fatal) && strings.Contains(err.Error(), "beyond a symbolic link") {
+		return errMoved
+	}
 	if err != nil && !git.Exited(err, 1) {
 		return err
 	}

@@ -44,6 +44,20 @@ func NewVault(dir string, own []string, env func() []string) *Vault {
 	return &Vault{dir: dir, own: append(slices.Clone(own), dir), env: env}
 }
 
+// ownWithin returns those of Baton's directories that lie in dir.
+func (v *Vault) ownWithin(dir string) unseenPaths {
+	var within unseenPaths
+	dir, _ = workspace.Resolve(dir)
+	for _, own := range v.own {
+		own, _ = workspace.Resolve(own)
+		if inside, err := filepath.Rel(dir, own); own != "" && err == nil && filepath.IsLocal(inside) {
+			within = append(within, filepath.ToSlash(inside)+"/")
+		}
+	}
+	slices.Sort(within)
+	return within
+}
+
 // Project is a folder together with the store of its snapshots.
 type Project struct {
 	vault  *Vault

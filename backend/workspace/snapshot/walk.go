@@ -1,6 +1,7 @@
 package snapshot
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -15,21 +16,29 @@ import (
 	"sync/atomic"
 	"syscall"
 
+	"github.com/gofrs/flock"
+
 	"baton/backend/workspace"
 )
 
-// batchFolders is the most folders that are read before git is asked about their new names.
-const batchFolders = 2048
+const (
+	// batchFolders is the most folders that are read before git is asked about their new names.
+	batchFolders = 2048
+	// minShare is the fewest entries of a folder that are worth a goroutine of their own.
+	minShare = 1024
+)
 
 // walk finds the files that belong in a snapshot, without reading them.
 type walk struct {
-	project  *Project
-	root     string
-	own      []string // Baton's directories, as folder paths
-	rules    *rules
-	previous *index
-	wanted   wanted
-	enough   func() bool // ends the walk early
+	project   *Project
+	root      string
+	own       unseenPaths // Baton's directories
+	indexPath string
+	turn      *flock.Flock
+	rules     *rules
+	previous  *index
+	wanted    wanted
+	enough    func() bool // ends the walk early
 
 	folders map[string]*folder
 	queue   []*folder
@@ -55,29 +64,29 @@ func (p *Project) newWalk(ctx context.Context) (*walk, error) {
 	if err != nil {
 		return nil, err
 	}
-	w := &walk{project: p, root: root, folders: map[string]*folder{}, enough: func() bool { return false }}
-	for _, dir := range p.vault.own {
-		dir, err := workspace.Resolve(dir)
-		if err != nil {
-			continue
-		}
-		if dir == root {
-			return nil, fmt.Errorf("%s is one of Baton's own folders; choose another working directory", root)
-		}
-		if inside, err := filepath.Rel(root, dir); err == nil && filepath.IsLocal(inside) {
-			w.own = append(w.own, filepath.ToSlash(inside)+"/")
-		}
+	w := &walk{
+		project: p, root: root, own: p.vault.ownWithin(root), indexPath: p.store.path("indexes", fileName(root)),
+		folders: map[string]*folder{}, enough: func() bool { return false },
+	}
+	if slices.Contains(w.own, "./") {
+		return nil, fmt.Errorf("%s is one of Baton's own folders; choose another working directory", root)
+	}
+	// Walks of one folder take turns, or two first snapshots would each store every file.
+	w.turn = flock.New(w.indexPath + ".lock")
+	if _, err := w.turn.TryLockContext(ctx, lockPoll); err != nil {
+		return nil, fmt.Errorf("wait for another snapshot: %w", err)
 	}
 	var loading sync.WaitGroup
 	defer loading.Wait()
-	loading.Go(func() { w.previous = loadIndex(w.indexPath()) })
-	w.rules, err = p.loadRules(ctx, root)
-	return w, err
+	loading.Go(func() { w.previous = loadIndex(w.indexPath) })
+	w.rules = p.loadRules(ctx, root)
+	return w, nil
 }
 
-func (w *walk) close() { w.rules.close() }
-
-func (w *walk) indexPath() string { return w.project.store.path("indexes", fileName(w.root)) }
+func (w *walk) close() {
+	w.rules.close()
+	_ = w.turn.Close()
+}
 
 func (w *walk) run(ctx context.Context) error {
 	w.enter("", digest(w.rules.outer), false)
@@ -113,16 +122,11 @@ func (w *walk) drain(ctx context.Context) error {
 		batch := w.queue[:min(len(w.queue), batchFolders)]
 		w.queue = w.queue[len(batch):]
 
-		var next atomic.Int64
-		var readers sync.WaitGroup
-		for range min(runtime.GOMAXPROCS(0), len(batch)) {
-			readers.Go(func() {
-				for i := next.Add(1) - 1; i < int64(len(batch)) && ctx.Err() == nil; i = next.Add(1) - 1 {
-					batch[i].failed = batch[i].read(w.root)
-				}
-			})
-		}
-		readers.Wait()
+		inParallel(len(batch), func(i int) {
+			if ctx.Err() == nil {
+				batch[i].failed = batch[i].read(w.root)
+			}
+		})
 		if err := ctx.Err(); err != nil {
 			return err
 		}
@@ -150,19 +154,19 @@ func (f *folder) read(root string) error {
 		return err
 	}
 	slices.Sort(names)
-	kept, stats := names[:0], make([]stat, 0, len(names))
-	for _, name := range names {
-		s, err := statIn(dir, name)
-		if gone(err) || err == nil && s.mode&fs.ModeIrregular != 0 || strings.HasPrefix(name, stagePrefix) {
+	all, err := statAll(dir, names)
+	if err != nil {
+		return err
+	}
+	kept, stats := names[:0], all[:0]
+	for i, name := range names {
+		if all[i].mode&fs.ModeIrregular != 0 || strings.HasPrefix(name, StagePrefix) {
 			continue
-		}
-		if err != nil {
-			return err
 		}
 		if name == ".gitignore" {
 			f.Rules = digest(strconv.FormatUint(f.Rules, 16), readText(filepath.Join(dir.Name(), name)))
 		}
-		kept, stats = append(kept, name), append(stats, s)
+		kept, stats = append(kept, name), append(stats, all[i])
 	}
 
 	f.Names, f.stats = kept, stats
@@ -176,6 +180,36 @@ func (f *folder) read(root string) error {
 		}
 	}
 	return nil
+}
+
+// statAll gives a name that has gone the mode of something irregular.
+func statAll(dir *os.File, names []string) ([]stat, error) {
+	stats := make([]stat, len(names))
+	failures := make([]error, len(names)/minShare+1)
+	inParallel(len(failures), func(share int) {
+		for i := share * minShare; i < min(len(names), (share+1)*minShare) && failures[share] == nil; i++ {
+			if stats[i], failures[share] = statIn(dir, names[i]); gone(failures[share]) {
+				stats[i].mode, failures[share] = fs.ModeIrregular, nil
+			}
+		}
+	})
+	return stats, cmp.Or(failures...)
+}
+
+// inParallel calls do with each number below n.
+func inParallel(n int, do func(int)) {
+	var next atomic.Int64
+	work := func() {
+		for i := int(next.Add(1)) - 1; i < n; i = int(next.Add(1)) - 1 {
+			do(i)
+		}
+	}
+	var helpers sync.WaitGroup
+	for range min(runtime.GOMAXPROCS(0), n) - 1 {
+		helpers.Go(work)
+	}
+	work()
+	helpers.Wait()
 }
 
 func (w *walk) admitFolder(f *folder) error {

@@ -114,7 +114,10 @@ func (w *walk) findTracked(ctx context.Context) error {
 	}
 	for _, s := range sources {
 		// A repository that git cannot read tracks nothing; its folder is still worth a snapshot.
-		output, _ := s.call(w.project.git.Program).Output(ctx, "ls-files", "-z")
+		output, err := s.call(w.project.git.Program).Output(ctx, "ls-files", "-z")
+		if err != nil && !git.Exited(err, git.Fatal) {
+			return err
+		}
 		for _, name := range git.Fields(output) {
 			name = s.folder + name
 			hidden := ignored[name]
@@ -126,5 +129,5 @@ func (w *walk) findTracked(ctx context.Context) error {
 			}
 		}
 	}
-	return ctx.Err()
+	return nil
 }

@@ -18,8 +18,8 @@ import (
 )
 
 const (
-	// stagePrefix begins the name of the folder in which a write gathers new files and old ones.
-	stagePrefix = ".baton-writing-"
+	// StagePrefix begins the name of the folder in which a write gathers new files and old ones.
+	StagePrefix = ".baton-writing-"
 	// namedConflicts is the most files that a ConflictError's message names.
 	namedConflicts = 10
 )
@@ -39,9 +39,10 @@ func (e *ConflictError) Error() string {
 }
 
 // Write moves the folder from one snapshot to another, touching only the paths in which they differ.
-// It skips, and returns, those that are Omitted in either, unless from merely ignored them. If a
-// path is as in neither snapshot, or something is in its way, the error is a *ConflictError. On any
-// error the folder is left as it was. The caller must be the folder's only writer.
+// It skips, and returns, those in Baton's own directories and those that are Omitted in either,
+// unless from merely ignored them. If a path is as in neither snapshot, or something is in its way,
+// the error is a *ConflictError. On any error the folder is left as it was. The caller must be the
+// folder's only writer.
 func (p *Project) Write(ctx context.Context, from, to ID) (skipped []string, err error) {
 	err = p.Git(ctx, func(store git.Call) error {
 		all, err := compare(ctx, store, from, to)
@@ -49,11 +50,12 @@ func (p *Project) Write(ctx context.Context, from, to ID) (skipped []string, err
 			return err
 		}
 		var changes []Change
+		own := p.vault.ownWithin(p.dir)
 		for _, change := range all {
 			if change.Before.unstored() && change.Before.Ignored {
 				change.Before = nil
 			}
-			if change.Before.unstored() || change.After.unstored() {
+			if change.Before.unstored() || change.After.unstored() || own.covers(change.Path) {
 				skipped = append(skipped, change.Path)
 			} else {
 				changes = append(changes, change)
@@ -74,11 +76,11 @@ func (p *Project) write(ctx context.Context, changes []Change) error {
 		return err
 	}
 	defer d.Close()
-	t := &transaction{disk: d, changes: changes, stage: stagePrefix + rand.Text()}
+	t := &transaction{disk: d, changes: changes, stage: StagePrefix + rand.Text()}
 	if err := t.begin(); err != nil {
 		return fmt.Errorf("nothing was changed: %w", err)
 	}
-	defer d.RemoveAll(t.stage)
+	defer func() { _ = d.RemoveAll(t.stage) }() // or else the next write does
 
 	var entries []Entry
 	for _, change := range changes {
@@ -119,7 +121,7 @@ func (t *transaction) begin() error {
 	}
 	names, _ := list(t.Name())
 	for _, name := range names {
-		if strings.HasPrefix(name, stagePrefix) { // left by a crash; a snapshot holds all that is in it
+		if strings.HasPrefix(name, StagePrefix) { // left by a crash; a snapshot holds all that is in it
 			_ = t.RemoveAll(name)
 		}
 	}
