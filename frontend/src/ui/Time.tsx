@@ -2,7 +2,7 @@ import { useEffect, useState } from "react";
 import { useFormat } from "../i18n";
 
 /** The time, renewed every so often; never, if `everyMs` is 0. */
-function useNow(everyMs: number): number {
+export function useNow(everyMs: number): number {
   const [, setTick] = useState(0);
   useEffect(() => {
     if (everyMs === 0) return;
