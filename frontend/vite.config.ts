@@ -5,7 +5,8 @@ export default defineConfig({
   plugins: [react()],
   build: {
     reportCompressedSize: false,
-    chunkSizeWarningLimit: 1500, // one bundle, read from this machine
+    chunkSizeWarningLimit: 1500, // they are read from this machine
+    cssCodeSplit: false, // a page must look the same whichever others have loaded
     // xyflow ships a directive for the React compiler, which is not in use here.
     rolldownOptions: { onLog: (level, log, report) => log.code === "MODULE_LEVEL_DIRECTIVE" || report(level, log) },
   },

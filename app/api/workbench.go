@@ -1,6 +1,10 @@
 package api
 
-import "baton/backend/service"
+import (
+	"baton/backend/config"
+	"baton/backend/service"
+	"baton/backend/workflow"
+)
 
 func (a *API) History(request service.HistoryRequest) (service.History, error) {
 	return answer(a.svc.History(a.ctx, request))
@@ -12,6 +16,15 @@ func (a *API) LastResults(ref string) ([]service.ExecutionSummary, error) {
 
 func (a *API) Import(path string) (service.WorkflowSummary, error) {
 	return answer(a.svc.Import(a.ctx, path))
+}
+
+func (a *API) DeleteTemplate(id string) error {
+	return failure(a.svc.DeleteTemplate(a.ctx, id))
+}
+
+// BuiltInBudgets returns those that hold when neither a workflow nor the settings name one.
+func (a *API) BuiltInBudgets() (config.Budgets, error) {
+	return config.Budgets{Execution: workflow.DefaultBudget, Visit: workflow.DefaultVisitBudget}, nil
 }
 
 // UseLanguage gives the tray, the menus and the notifications the page's language: "en", "zh-CN",

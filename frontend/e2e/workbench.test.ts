@@ -1,6 +1,7 @@
 import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, expect, test } from "vitest";
+import { accessible } from "./rig/axe";
 import { type Baton, startBaton } from "./rig/baton";
 import { open, press, reaches, review, shoot, shows } from "./rig/browser";
 
@@ -16,6 +17,7 @@ test("with no agent, the first screen says how to install one and offers a rehea
   const page = await open(baton.url);
   await shows(page.getByTestId("no-agent"), "@deepseek-ai/dsh");
   await shoot(page, "first-run");
+  await accessible(page);
 
   await page.getByTestId("rehearse-example").click();
   await shows(page.getByTestId("rehearsal"), "Rehearsal");
@@ -175,7 +177,7 @@ test("a long transcript opens on its end, and earlier parts load on scrolling up
 
 test("a long history is listed a screenful at a time, to its end", async () => {
   for (let i = 0; i < 110; i++) await baton.run("solo.yaml", `Errand ${i}.`, true);
-  const page = await open(baton.url);
+  const page = await open(`${baton.url}#/executions`);
   const rows = page.getByTestId("execution");
   await shows(rows, "Errand 109.");
   await rows.first().hover();
@@ -185,7 +187,18 @@ test("a long history is listed a screenful at a time, to its end", async () => {
       return (await rows.allInnerTexts()).join();
     })
     .toContain("Errand 0.");
-  expect(await rows.count()).toBeLessThan(40);
+  expect(await rows.count()).toBeLessThan(45);
+
+  await baton.run("solo.yaml", "A late errand.", true);
+  await page.getByLabel("Search executions").fill("errand 10");
+  await expect.poll(() => rows.count()).toBe(11);
+  await accessible(page);
+  await page.getByLabel("Search executions").fill("late");
+  await shows(rows, /^A late errand/);
+  await baton.run("solo.yaml", "A later errand.", true);
+  await shows(rows, /^A later errand.*A late errand/s);
+  await page.getByLabel("Status").selectOption("failed");
+  await shows(page.getByRole("main"), "No execution matches");
 });
 
 test("settings add an agent, save guards, and refuse a bad threshold", async () => {
@@ -195,12 +208,18 @@ test("settings add an agent, save guards, and refuse a bad threshold", async () 
   await page.getByLabel("Program").fill("/opt/my agent/run");
   await page.getByLabel("Arguments").fill("--acp\n--name=a b\n");
   await shoot(page, "agent-dialog");
+  await accessible(page);
   await press(page, "Save");
   await page.getByTestId("agent-mine").getByRole("button", { name: "Make default" }).click();
   await shows(page.getByTestId("agent-mine"), /Unavailable\s+Default/);
   await shoot(page, "agents");
 
   await page.getByTestId("tab-agents").press("ArrowRight");
+  expect(await page.getByLabel("One visit").inputValue()).toBe("");
+  await page.getByLabel("One execution").fill("50000");
+  await press(page, "Save");
+  await shows(page.getByRole("status"), "Saved");
+  await page.getByTestId("tab-guards").click();
   await page.getByLabel("Repeated tool calls").fill("1");
   await press(page, "Save");
   await shows(page.getByRole("alert"), "repeated_calls");
@@ -212,7 +231,14 @@ test("settings add an agent, save guards, and refuse a bad threshold", async () 
     default_agent: "mine",
     agents: { mine: { kind: "acp", command: ["/opt/my agent/run", "--acp", "--name=a b"] } },
     guards: { repeated_calls: 25 },
+    budgets: { execution: 50000, visit: 0 },
   });
+
+  for (const tab of await page.getByRole("tab").all()) {
+    await tab.click();
+    await page.getByRole("tabpanel").getByRole("heading").first().waitFor();
+    await accessible(page);
+  }
 });
 
 test("settings offer a known ACP agent that is on the PATH", async () => {

@@ -8,10 +8,14 @@ import { createRoot } from "react-dom/client";
 import { transport } from "./api/client";
 import { queryClient, refreshLive } from "./api/queries";
 import { App } from "./shell/App";
+import { shareLanguage } from "./shell/language";
+import { preloadModules } from "./shell/modules";
 import { applyTheme } from "./shell/theme";
 
 applyTheme();
+shareLanguage();
 transport.listen(refreshLive);
+setTimeout(preloadModules, 1000); // once the first screen is up
 
 createRoot(document.getElementById("root") as HTMLElement).render(
   <StrictMode>

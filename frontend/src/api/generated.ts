@@ -8,11 +8,13 @@ export interface Methods {
   Attempt(id: string, number: number): Promise<AttemptDetail>;
   AttemptArtifacts(id: string, number: number): Promise<Versioned[]>;
   AttemptInputs(id: string, number: number): Promise<AttemptInputs>;
+  BuiltInBudgets(): Promise<ConfigBudgets>;
   Compare(left: string, right: string): Promise<Comparison>;
   CompareArtifact(left: string, right: string, node: string, name: string): Promise<ArtifactDiff>;
   Completions(ref: string, node: string, key: string): Promise<string[]>;
   Decide(decision: Decision): Promise<string>;
   Delete(ids: string[]): Promise<null>;
+  DeleteTemplate(id: string): Promise<null>;
   DeleteWorkflow(ref: string): Promise<null>;
   Diff(id: string, ref: ArtifactRef, from: number): Promise<ArtifactDiff>;
   Download(ref: FileRef): Promise<ApiDownload>;
@@ -27,19 +29,23 @@ export interface Methods {
   ForgetPermission(dir: string, permission: string): Promise<null>;
   History(request: HistoryRequest): Promise<History>;
   Import(path: string): Promise<WorkflowSummary>;
+  Inbox(): Promise<InboxItem[]>;
   KnownAgents(): Promise<RosterOffer[]>;
   LastResults(ref: string): Promise<ExecutionSummary[]>;
+  ListChanges(id: string, ref: ArtifactRef, from: number): Promise<ChangeList>;
   LiveFiles(id: string, number: number): Promise<string[]>;
   Models(name: string): Promise<AgentModel[]>;
   OpenDraft(ref: string): Promise<Draft>;
   OpenFile(ref: FileRef): Promise<boolean>;
   OpenProject(dir: string): Promise<Project>;
   OpenURL(link: string): Promise<null>;
+  Patch(change: File): Promise<ArtifactFileDiff>;
   Pause(id: string): Promise<null>;
   Permissions(dir: string): Promise<string[]>;
   PickFiles(title: string, multiple: boolean): Promise<string[]>;
   PickFolder(title: string): Promise<string>;
   Presets(): Promise<Template[]>;
+  Preview(file: File): Promise<ArtifactPreview>;
   ProjectWorkflows(dir: string): Promise<WorkflowFile[]>;
   Projects(): Promise<Project[]>;
   RedoDraft(id: string): Promise<Draft>;
@@ -134,6 +140,12 @@ export interface ArtifactFileDiff {
   too_large: boolean;
 }
 
+export interface ArtifactPreview {
+  kind: string;
+  text: string;
+  image: string;
+}
+
 export interface ArtifactRef {
   node: string;
   name: string;
@@ -217,6 +229,11 @@ export interface BranchRequest {
 export interface Change {
   opened: Review[];
   closed: string[];
+}
+
+export interface ChangeList {
+  files: File[];
+  patches: ArtifactFileDiff[];
 }
 
 export interface Choice {
@@ -441,6 +458,28 @@ export interface HistoryRequest {
   status?: string;
   offset: number;
   limit: number;
+}
+
+export interface InboxItem {
+  id: string;
+  execution: string;
+  workflow: string;
+  node: string;
+  kind: string;
+  message: string;
+  actions: string[];
+  choices: Choice[];
+  multiple: boolean;
+  artifacts: ArtifactRef[];
+  status: string;
+  outdates: string;
+  action?: string;
+  reason?: string;
+  opened_at: string;
+  deadline: string | null;
+  closed_at: string | null;
+  project: string;
+  title: string;
 }
 
 export interface Key {

@@ -59,7 +59,8 @@ export function httpTransport(): Transport {
   }
 
   return {
-    call: async (method, args) => (await request(method, { method: "POST", body: JSON.stringify(args) })).json(),
+    call: async (method, args, signal) =>
+      (await request(method, { method: "POST", body: JSON.stringify(args), signal })).json(),
     listen,
   };
 }

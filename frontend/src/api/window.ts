@@ -3,7 +3,7 @@ import { CallError, type Transport } from "./transport";
 /** What Wails adds to the global object. */
 export interface Wails {
   go: { api: { API: Record<string, (...args: unknown[]) => Promise<unknown>> } };
-  runtime: { EventsOn(name: string, listener: (data: string) => void): void };
+  runtime: { EventsOn(name: string, listener: (data: string) => void): () => void };
 }
 
 export function windowTransport({ go, runtime }: Wails): Transport {
@@ -17,6 +17,7 @@ export function windowTransport({ go, runtime }: Wails): Transport {
         throw message.startsWith("{") ? new CallError(JSON.parse(message)) : error;
       }
     },
+    onMenu: (choose) => runtime.EventsOn("command", choose),
     listen(onChange) {
       runtime.EventsOn("changed", onChange);
       runtime.EventsOn("navigate", (hash) => {

@@ -1,4 +1,7 @@
+import { timelineEn } from "./timeline.en";
+
 export const en = {
+  ...timelineEn,
   common: {
     agent: "Agent",
     browse: "Browse",
@@ -27,6 +30,7 @@ export const en = {
     unreachable: "Baton is not answering. Check that “baton serve” is still running.",
   },
   nav: {
+    executions: "Executions",
     workbench: "Workbench",
     reviews: "Reviews",
     settings: "Settings",
@@ -57,6 +61,13 @@ export const en = {
     recent: "Recent projects",
   },
   workbench: {
+    new: "New workflow",
+    import: "Import",
+    importDialog: "Import a workflow file",
+    importHint: "Keeps a copy in Baton, for use in every project",
+    neverRun: "Never run",
+    deleteTemplate: "Delete the template {{name}}",
+    confirmDelete: "Click again to delete",
     open: "Open workflow",
     openDialog: "Open a workflow file",
     inProject: "In this project",
@@ -64,9 +75,62 @@ export const en = {
     noFilesHint: "Put one at the top of the folder or in .baton/workflows, or start from a template.",
     saved: "Saved workflows",
     templates: "Templates",
-    executions: "Recent executions",
     noExecutions: "Nothing has run yet",
     noExecutionsHint: "Open a workflow or a template, type a request and press Run.",
+  },
+  firstSteps: {
+    title: "Get started",
+    done: "Done",
+    agent: "Install an agent",
+    agentReady: "{{name}} is ready.",
+    folder: "Choose a project",
+    run: "Run a workflow",
+    runHint: "Open a template below and type a request. A rehearsal costs nothing.",
+  },
+  history: {
+    search: "Search executions",
+    status: "Status",
+    any: "Any status",
+    rework: "Rework",
+    noMatch: "No execution matches",
+    noMatchHint: "Search for part of a title, a workflow’s name or an id, or choose another status.",
+  },
+  palette: {
+    title: "Commands",
+    search: "Search",
+    placeholder: "Type a command, or the name of anything",
+    thisPage: "This page",
+    general: "General",
+    workflows: "Workflows",
+    back: "Back",
+    forward: "Forward",
+    choice: "{{of}}: {{name}}",
+    nothing: "Nothing matches. Try fewer words.",
+    failed: "That could not be done",
+  },
+  budgets: {
+    hint: "In fresh tokens, for workflows that name no budget. An execution keeps the ones that it began with.",
+    execution: {
+      label: "One execution",
+      hint: "Past this, it waits for you to raise the budget or end it.",
+    },
+    visit: {
+      label: "One visit to a node",
+      hint: "With its retries. Each round of a loop is a new visit.",
+    },
+  },
+  retention: {
+    title: "Retention",
+    hint: "Which ended executions are deleted. One with an open branch or unmerged work is always kept.",
+    unset: "No limit",
+    days: {
+      label: "Days to keep",
+      hint: "Counted from an execution’s end.",
+    },
+    executions: {
+      label: "Executions to keep",
+      hint: "The latest ones.",
+    },
   },
   noAgent: {
     title: "No agent is installed",
@@ -294,6 +358,8 @@ export const en = {
     replacement: "Replace it with",
   },
   settings: {
+    budgets: "Budgets",
+    storage: "Storage",
     agents: "Agents",
     guards: "Guards",
     prices: "Prices",
@@ -383,6 +449,7 @@ export const en = {
     forget: "Ask again",
   },
   appearance: {
+    menuBar: "The menu bar follows when Baton next starts.",
     theme: "Theme",
     language: "Language",
     system: "Follow the system",

@@ -14,7 +14,15 @@ declare module "i18next" {
 /** "en", "zh-CN", or "" to follow the system. */
 export const language = createPreference("language");
 
-const chosen = () => ((language.get() || navigator.language).startsWith("zh") ? "zh-CN" : "en");
+export const languages = [
+  ["en", "English"],
+  ["zh-CN", "简体中文"],
+] as const;
+
+/** What the window last found the system's to be. A web view knows only the locales that are installed. */
+export const systemLanguage = createPreference("system-language");
+
+const chosen = () => ((language.get() || systemLanguage.get() || navigator.language).startsWith("zh") ? "zh-CN" : "en");
 
 i18next.on("languageChanged", (code) => {
   document.documentElement.lang = code;
@@ -25,7 +33,9 @@ void i18next.use(initReactI18next).init({
   initAsync: false,
   interpolation: { escapeValue: false, skipOnVariables: true }, // React escapes; values are never templates
 });
-language.subscribe(() => i18next.changeLanguage(chosen()));
+for (const preference of [language, systemLanguage]) {
+  preference.subscribe(() => chosen() !== i18next.language && i18next.changeLanguage(chosen()));
+}
 
 const byLanguage = new Map<string, ReturnType<typeof formats>>();
 

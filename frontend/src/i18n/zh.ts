@@ -1,6 +1,8 @@
 import type { en } from "./en";
+import { timelineZh } from "./timeline.zh";
 
 export const zh: typeof en = {
+  ...timelineZh,
   common: {
     agent: "智能体",
     browse: "浏览",
@@ -29,6 +31,7 @@ export const zh: typeof en = {
     unreachable: "Baton 没有响应。请确认“baton serve”仍在运行。",
   },
   nav: {
+    executions: "执行记录",
     workbench: "工作台",
     reviews: "审核",
     settings: "设置",
@@ -59,6 +62,13 @@ export const zh: typeof en = {
     recent: "最近的项目",
   },
   workbench: {
+    new: "新建工作流",
+    import: "导入",
+    importDialog: "导入工作流文件",
+    importHint: "在 Baton 中保存一份副本，可用于所有项目",
+    neverRun: "从未运行",
+    deleteTemplate: "删除模板 {{name}}",
+    confirmDelete: "再次点击以删除",
     open: "打开工作流",
     openDialog: "打开工作流文件",
     inProject: "本项目的工作流",
@@ -66,9 +76,62 @@ export const zh: typeof en = {
     noFilesHint: "把工作流文件放在项目根目录或 .baton/workflows 中，或从模板开始。",
     saved: "已保存的工作流",
     templates: "模板",
-    executions: "最近的执行",
     noExecutions: "还没有执行记录",
     noExecutionsHint: "打开一个工作流或模板，输入需求，然后点击“运行”。",
+  },
+  firstSteps: {
+    title: "开始使用",
+    done: "已完成",
+    agent: "安装智能体",
+    agentReady: "{{name}} 已就绪。",
+    folder: "选择项目",
+    run: "运行工作流",
+    runHint: "打开下方的模板并输入需求。演练不产生任何费用。",
+  },
+  history: {
+    search: "搜索执行记录",
+    status: "状态",
+    any: "所有状态",
+    rework: "返工",
+    noMatch: "没有匹配的执行记录",
+    noMatchHint: "可以搜索标题、工作流名称或 ID 的一部分，或换一个状态。",
+  },
+  palette: {
+    title: "命令",
+    search: "搜索",
+    placeholder: "输入命令或任意名称",
+    thisPage: "当前页面",
+    general: "通用",
+    workflows: "工作流",
+    back: "后退",
+    forward: "前进",
+    choice: "{{of}}：{{name}}",
+    nothing: "没有匹配项。请试试更少的关键词。",
+    failed: "无法完成此操作",
+  },
+  budgets: {
+    hint: "以非缓存 token 计，用于未指定预算的工作流。已开始的执行沿用开始时的预算。",
+    execution: {
+      label: "单次执行",
+      hint: "超出后，执行会等待你提高预算或终止。",
+    },
+    visit: {
+      label: "单次节点访问",
+      hint: "包含重试。循环的每一轮都算一次新的访问。",
+    },
+  },
+  retention: {
+    title: "保留策略",
+    hint: "决定删除哪些已结束的执行。仍有未关闭分支或未合并改动的执行始终保留。",
+    unset: "不限",
+    days: {
+      label: "保留天数",
+      hint: "从执行结束时算起。",
+    },
+    executions: {
+      label: "保留条数",
+      hint: "保留最近的执行。",
+    },
   },
   noAgent: {
     title: "尚未安装智能体",
@@ -295,6 +358,8 @@ export const zh: typeof en = {
     replacement: "替换为",
   },
   settings: {
+    budgets: "预算",
+    storage: "存储",
     agents: "智能体",
     guards: "防护",
     prices: "价格",
@@ -384,6 +449,7 @@ export const zh: typeof en = {
     forget: "改为每次询问",
   },
   appearance: {
+    menuBar: "菜单栏将在 Baton 下次启动时切换。",
     theme: "主题",
     language: "语言",
     system: "跟随系统",

@@ -43,6 +43,7 @@ export function Agents({ config }: { config: Config }) {
                 <AgentRow
                   key={agent.name}
                   agent={agent}
+                  model={config.agents[agent.name]?.model}
                   onDefault={() => save.mutate(() => ({ default_agent: agent.name }))}
                   onEdit={() => setEditing(agent)}
                   onRemove={Object.hasOwn(config.agents, agent.name) ? () => remove(agent.name) : undefined}
@@ -84,12 +85,13 @@ export function Agents({ config }: { config: Config }) {
 
 interface RowProps {
   agent: RosterStatus;
+  model?: string;
   onDefault: () => void;
   onEdit: () => void;
   onRemove?: () => void;
 }
 
-function AgentRow({ agent, onDefault, onEdit, onRemove }: RowProps) {
+function AgentRow({ agent, model, onDefault, onEdit, onRemove }: RowProps) {
   const { t } = useTranslation();
   const project = useProject();
   const test = useAction(() => api.TestAgent(agent.name, project?.dir ?? ""));
@@ -98,7 +100,7 @@ function AgentRow({ agent, onDefault, onEdit, onRemove }: RowProps) {
       <div className="row">
         <Bot />
         <strong className="clip">{agent.name}</strong>
-        <span className="hint">{agent.kind.toUpperCase()}</span>
+        <span className="hint clip">{[agent.kind.toUpperCase(), model].filter(Boolean).join(" · ")}</span>
         <span className={agent.available ? "badge status running" : "badge"}>
           {t(agent.available ? "agents.available" : "agents.unavailable")}
         </span>

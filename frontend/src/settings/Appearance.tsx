@@ -1,5 +1,6 @@
 import { useTranslation } from "react-i18next";
-import { language } from "../i18n";
+import { inWindow } from "../api/client";
+import { language, languages } from "../i18n";
 import { theme } from "../shell/theme";
 import { Field, Select } from "../ui/Form";
 import { Section } from "../ui/Page";
@@ -18,9 +19,12 @@ export function Appearance() {
             onValue={theme.set}
           />
         </Field>
-        <Field label={t("appearance.language")}>
+        <Field
+          label={t("appearance.language")}
+          hint={inWindow && navigator.platform.includes("Linux") ? t("appearance.menuBar") : undefined}
+        >
           <Select
-            options={[system, ["en", "English"], ["zh-CN", "简体中文"]]}
+            options={[system, ...languages.map(([code, name]): [string, string] => [code, name])]}
             value={useStore(language)}
             onValue={language.set}
           />

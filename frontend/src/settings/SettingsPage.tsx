@@ -1,30 +1,35 @@
 import "./settings.css";
-import { useState } from "react";
 import { useTranslation } from "react-i18next";
 import { useApi } from "../api/queries";
+import { links } from "../shell/route";
 import { Loaded } from "../ui/Note";
 import { Page } from "../ui/Page";
 import { Tabs } from "../ui/Tabs";
 import { Agents } from "./Agents";
 import { Appearance } from "./Appearance";
+import { Budgets } from "./Budgets";
 import { Guards } from "./Guards";
 import { Prices } from "./Prices";
 import { ProjectSettings } from "./ProjectSettings";
+import { settingsParts } from "./parts";
+import { Storage } from "./Storage";
 
-const parts = ["agents", "guards", "prices", "project", "appearance"] as const;
-
-export function SettingsPage() {
+export function SettingsPage({ id }: { id: string }) {
   const { t } = useTranslation();
-  const [part, setPart] = useState<(typeof parts)[number]>("agents");
+  const part = settingsParts.find((part) => part === id) ?? "agents";
   const settings = useApi("Settings", []);
+  const forms = { agents: Agents, budgets: Budgets, guards: Guards, prices: Prices, storage: Storage };
+  const Form = part !== "project" && part !== "appearance" && forms[part];
   return (
     <Page title={t("nav.settings")}>
-      <Tabs tabs={parts.map((part) => [part, t(`settings.${part}`)])} selected={part} onSelect={setPart}>
+      <Tabs
+        tabs={settingsParts.map((part) => [part, t(`settings.${part}`)])}
+        selected={part}
+        onSelect={(part) => location.replace(`${links.settings}/${part}`)}
+      >
         <div className="scroll">
           <div className="sections settings">
-            {part === "agents" && <Loaded query={settings}>{(config) => <Agents config={config} />}</Loaded>}
-            {part === "guards" && <Loaded query={settings}>{({ guards }) => <Guards saved={guards} />}</Loaded>}
-            {part === "prices" && <Loaded query={settings}>{(config) => <Prices config={config} />}</Loaded>}
+            {Form && <Loaded query={settings}>{(config) => <Form config={config} />}</Loaded>}
             {part === "project" && <ProjectSettings />}
             {part === "appearance" && <Appearance />}
           </div>

@@ -4,14 +4,13 @@ import { useEffect } from "react";
 import { useTranslation } from "react-i18next";
 import { api, inWindow } from "../api/client";
 import { connection } from "../api/transport";
-import { ExecutionPage } from "../execution/ExecutionPage";
-import { ReviewsPage } from "../reviews/ReviewsPage";
-import { SettingsPage } from "../settings/SettingsPage";
 import { Empty } from "../ui/Note";
 import { useStore } from "../ui/store";
+import { HistoryPage } from "../workbench/HistoryPage";
 import { Workbench } from "../workbench/Workbench";
-import { WorkflowPage } from "../workflow/WorkflowPage";
+import { AppCommands } from "./AppCommands";
 import { Boundary } from "./Boundary";
+import { Deferred } from "./modules";
 import { links, type Route, useRoute } from "./route";
 import { Sidebar } from "./Sidebar";
 
@@ -48,6 +47,7 @@ export function App() {
           <CurrentPage route={route} />
         </Boundary>
       </main>
+      <AppCommands />
       {state === "lost" && (
         <div className="reconnecting" role="status">
           <Unplug />
@@ -64,13 +64,20 @@ function CurrentPage({ route }: { route: Route }) {
     case "workbench":
       return <Workbench />;
     case "workflows":
-      return <WorkflowPage key={route.id} workflowRef={route.id} />;
+      return (
+        <Deferred name="workflow">
+          {({ WorkflowPage }) => <WorkflowPage key={route.id} workflowRef={route.id} />}
+        </Deferred>
+      );
     case "executions":
-      return <ExecutionPage key={route.id} id={route.id} />;
+      if (!route.id) return <HistoryPage />;
+      return (
+        <Deferred name="execution">{({ ExecutionPage }) => <ExecutionPage key={route.id} id={route.id} />}</Deferred>
+      );
     case "reviews":
-      return <ReviewsPage id={route.id} />;
+      return <Deferred name="reviews">{({ ReviewsPage }) => <ReviewsPage id={route.id} />}</Deferred>;
     case "settings":
-      return <SettingsPage />;
+      return <Deferred name="settings">{({ SettingsPage }) => <SettingsPage id={route.id} />}</Deferred>;
     case "unknown":
       return (
         <Empty icon={Compass} title={t("nav.unknown")}>

@@ -1,15 +1,17 @@
-import { Drama, Inbox, LayoutGrid, Settings } from "lucide-react";
+import { Drama, History, Inbox, LayoutGrid, Search, Settings } from "lucide-react";
 import { useTranslation } from "react-i18next";
 import { useApi } from "../api/queries";
 import { ProjectSwitcher } from "../project/ProjectSwitcher";
+import { keyLabel } from "../ui/keys";
 import { StatusIcon } from "../ui/Status";
+import { paletteOpen } from "./commands";
 import logo from "./logo.svg";
 import { links, type Route } from "./route";
 
 export function Sidebar({ route }: { route: Route }) {
   const { t } = useTranslation();
   const waiting = useApi("Reviews", []).data?.length ?? 0;
-  const latest = useApi("Executions", [{ limit: 8 }]).data ?? [];
+  const latest = useApi("Executions", [{ limit: 12 }]).data ?? [];
   const here = (page: Route["page"]) => (route.page === page ? "page" : undefined);
   return (
     <nav className="sidebar" aria-label="Baton">
@@ -18,6 +20,11 @@ export function Sidebar({ route }: { route: Route }) {
         Baton
       </div>
       <ProjectSwitcher />
+      <button type="button" className="item" aria-haspopup="dialog" onClick={() => paletteOpen.set(true)}>
+        <Search />
+        <span className="grow">{t("palette.search")}</span>
+        <kbd>{keyLabel("Mod+K")}</kbd>
+      </button>
       <a className="item" href={links.workbench} aria-current={here("workbench")} data-testid="nav-workbench">
         <LayoutGrid />
         {t("nav.workbench")}
@@ -31,6 +38,15 @@ export function Sidebar({ route }: { route: Route }) {
           </span>
         )}
       </a>
+      <a
+        className="item"
+        href={links.executions}
+        aria-current={route.page === "executions" && !route.id ? "page" : undefined}
+        data-testid="nav-executions"
+      >
+        <History />
+        {t("nav.executions")}
+      </a>
       <div className="latest">
         {latest.length > 0 && <h2 className="caption">{t("nav.latest")}</h2>}
         {latest.map(({ id, status, title, workflow, rehearsal }) => (
@@ -38,6 +54,7 @@ export function Sidebar({ route }: { route: Route }) {
             key={id}
             className="item"
             href={links.execution(id)}
+            data-testid="latest"
             aria-current={route.page === "executions" && route.id === id ? "page" : undefined}
           >
             <StatusIcon status={status} />

@@ -1,5 +1,6 @@
 import type { LucideIcon } from "lucide-react";
 import { useEffect, useRef } from "react";
+import { createStore } from "../ui/store";
 
 /** An action that the command palette offers. */
 export interface Command {
@@ -11,6 +12,8 @@ export interface Command {
   /** Called once the palette has closed and the focus is back where it was. */
   run(): unknown;
 }
+
+export const paletteOpen = createStore(false);
 
 type Offer = (Command | false | undefined)[];
 

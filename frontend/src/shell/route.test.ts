@@ -10,7 +10,9 @@ test.each([
   ["", { page: "workbench" }],
   ["#/", { page: "workbench" }],
   ["#/reviews", { page: "reviews", id: "" }],
-  ["#/executions/", { page: "unknown" }],
+  ["#/executions/", { page: "executions", id: "" }],
+  ["#/settings/prices", { page: "settings", id: "prices" }],
+  ["#/workflows/", { page: "unknown" }],
   ["#/workflows/%E0%A4", { page: "unknown" }],
   ["#/elsewhere", { page: "unknown" }],
 ])("%j is read as %j", (hash, route) => expect(parseRoute(hash)).toEqual(route));

@@ -1,11 +1,12 @@
 import { useSyncExternalStore } from "react";
 
 export type Route =
-  { page: "workbench" | "settings" | "unknown" } | { page: "workflows" | "executions" | "reviews"; id: string };
+  { page: "workbench" | "unknown" } | { page: "workflows" | "executions" | "reviews" | "settings"; id: string };
 
 export const links = {
   workbench: "#/",
   reviews: "#/reviews",
+  executions: "#/executions",
   settings: "#/settings",
   workflow: (ref: string) => `#/workflows/${encodeURIComponent(ref)}`,
   execution: (id: string) => `#/executions/${encodeURIComponent(id)}`,
@@ -15,10 +16,10 @@ export const links = {
 export function parseRoute(hash: string): Route {
   const [page = "", ...rest] = hash.replace(/^#?\/?/, "").split("/");
   if (page === "") return { page: "workbench" };
-  if (page === "settings") return { page };
   try {
     const id = decodeURIComponent(rest.join("/"));
-    if (page === "reviews" || (id && (page === "workflows" || page === "executions"))) return { page, id };
+    if (page === "reviews" || page === "executions" || page === "settings" || (id && page === "workflows"))
+      return { page, id };
   } catch {
     // A broken escape names no page.
   }

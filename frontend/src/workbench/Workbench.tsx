@@ -1,17 +1,15 @@
 import "./workbench.css";
-import { FileUp } from "lucide-react";
+import { FileInput, FileUp, Plus } from "lucide-react";
 import { useTranslation } from "react-i18next";
-import { api } from "../api/client";
-import { ChooseFolder } from "../project/ProjectSwitcher";
 import { useProject } from "../project/project";
-import { links, navigate } from "../shell/route";
+import { links } from "../shell/route";
 import { AskPath } from "../ui/AskPath";
 import { Page } from "../ui/Page";
+import { FirstSteps } from "./FirstSteps";
+import { importWorkflow, openWorkflow } from "./files";
 import { NoAgent } from "./NoAgent";
-import { RecentExecutions } from "./RecentExecutions";
-import { ProjectWorkflows, SavedWorkflows, Templates } from "./Workflows";
-
-const openWorkflow = async (path: string) => navigate(links.workflow((await api.Workflow(path, 0)).ref));
+import { Templates } from "./Templates";
+import { ProjectWorkflows, SavedWorkflows } from "./Workflows";
 
 export function Workbench() {
   const { t } = useTranslation();
@@ -22,9 +20,19 @@ export function Workbench() {
       detail={<span className="muted clip">{project?.dir}</span>}
       actions={
         <>
-          <ChooseFolder data-testid="choose-folder" variant={project === null ? "primary" : undefined} />
           <AskPath
             kind="file"
+            variant="quiet"
+            dialogTitle={t("workbench.importDialog")}
+            title={t("workbench.importHint")}
+            icon={FileInput}
+            onPath={importWorkflow}
+          >
+            {t("workbench.import")}
+          </AskPath>
+          <AskPath
+            kind="file"
+            variant="quiet"
             dialogTitle={t("workbench.openDialog")}
             icon={FileUp}
             data-testid="open-workflow"
@@ -32,19 +40,21 @@ export function Workbench() {
           >
             {t("workbench.open")}
           </AskPath>
+          <a className={project ? "button primary" : "button"} href={links.workflow("new")} data-testid="new-workflow">
+            <Plus />
+            {t("workbench.new")}
+          </a>
         </>
       }
     >
-      <div className="split">
-        <div className="scroll grow">
-          <div className="sections workbench">
-            <NoAgent />
-            <ProjectWorkflows />
-            <SavedWorkflows />
-            <Templates />
-          </div>
+      <div className="scroll">
+        <div className="sections workbench">
+          <NoAgent />
+          <FirstSteps />
+          <ProjectWorkflows />
+          <SavedWorkflows />
+          <Templates />
         </div>
-        <RecentExecutions />
       </div>
     </Page>
   );

@@ -1,22 +1,32 @@
 import { CircleAlert, FileCode, FolderOpen, Workflow } from "lucide-react";
+import type { ReactNode } from "react";
 import { useTranslation } from "react-i18next";
 import { useApi } from "../api/queries";
+import { ChooseFolder } from "../project/ProjectSwitcher";
 import { useProject } from "../project/project";
 import { links } from "../shell/route";
 import { Empty, Loaded } from "../ui/Note";
 import { Section } from "../ui/Page";
+import { StatusIcon } from "../ui/Status";
+import { Ago } from "../ui/Time";
 import { VirtualList } from "../ui/VirtualList";
+
+const rowHeight = 38;
 
 export function ProjectWorkflows() {
   const { t } = useTranslation();
   const project = useProject();
   return (
-    <Section title={t("workbench.inProject")}>
+    <Section
+      title={t("workbench.inProject")}
+      actions={project && <ChooseFolder variant="quiet" data-testid="choose-folder" />}
+    >
       {project && <WorkflowFiles dir={project.dir} />}
       {project === null && (
         <div className="card">
           <Empty icon={FolderOpen} title={t("project.none")}>
             {t("project.hint")}
+            <ChooseFolder variant="primary" data-testid="choose-folder" />
           </Empty>
         </div>
       )}
@@ -40,21 +50,21 @@ function WorkflowFiles({ dir }: { dir: string }) {
             className="card"
             label={t("workbench.inProject")}
             items={files}
-            rowHeight={36}
+            rowHeight={rowHeight}
             keyOf={(file) => file.path}
           >
             {({ path, name, problems }) => (
-              <a className="item" href={links.workflow(path)} title={path} data-testid="workflow-file">
+              <Row workflowRef={path} testId="workflow-file">
                 <FileCode />
-                <span className="clip">{name}</span>
+                <span className="clip name">{name}</span>
+                <span className="hint mono clip">{path.startsWith(dir) ? path.slice(dir.length + 1) : path}</span>
                 {problems > 0 && (
                   <span className="badge status failed">
                     <CircleAlert />
                     {t("workflow.problems", { count: problems })}
                   </span>
                 )}
-                <span className="hint mono clip push">{path.startsWith(dir) ? path.slice(dir.length + 1) : path}</span>
-              </a>
+              </Row>
             )}
           </VirtualList>
         )
@@ -73,37 +83,37 @@ export function SavedWorkflows() {
         className="card"
         label={t("workbench.saved")}
         items={workflows}
-        rowHeight={36}
+        rowHeight={rowHeight}
         keyOf={({ id }) => id}
       >
         {({ id, name, revision }) => (
-          <a className="item" href={links.workflow(id)}>
+          <Row workflowRef={id} testId="saved-workflow">
             <Workflow />
-            <span className="clip">{name}</span>
-            <span className="hint push">{t("workflow.revision", { revision })}</span>
-          </a>
+            <span className="clip name">{name}</span>
+            <span className="hint fixed">{t("workflow.revision", { revision })}</span>
+          </Row>
         )}
       </VirtualList>
     </Section>
   );
 }
 
-export function Templates() {
+/** A link to a workflow, and one to each of its last results, oldest first. */
+function Row({ workflowRef, testId, children }: { workflowRef: string; testId: string; children: ReactNode }) {
   const { t } = useTranslation();
+  const results = useApi("LastResults", [workflowRef]).data;
+  const last = results?.[0];
   return (
-    <Section title={t("workbench.templates")}>
-      <Loaded query={useApi("Templates", [])}>
-        {(templates) => (
-          <div className="templates">
-            {templates.map(({ id, name, description }) => (
-              <a key={id} className="card" href={links.workflow(`template:${id}`)} title={description}>
-                <strong className="clip">{name}</strong>
-                <span className="hint">{description}</span>
-              </a>
-            ))}
-          </div>
-        )}
-      </Loaded>
-    </Section>
+    <div className="workflow-row">
+      <a className="item" href={links.workflow(workflowRef)} data-testid={testId}>
+        {children}
+      </a>
+      {results?.toReversed().map(({ id, status, title }) => (
+        <a key={id} className="result" href={links.execution(id)} title={title} data-testid="last-result">
+          <StatusIcon status={status} />
+        </a>
+      ))}
+      <span className="hint when">{last ? <Ago time={last.started_at} /> : results && t("workbench.neverRun")}</span>
+    </div>
   );
 }

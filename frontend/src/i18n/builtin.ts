@@ -1,0 +1,106 @@
+import { useTranslation } from "react-i18next";
+
+/** The names and descriptions of the built-in templates and presets, by their English text. */
+export const library: Record<string, string> = {
+  "Analyse, design, review": "分析、设计、评审",
+  "Turns an idea into a feature list that you approve, then into an architecture and its main risks.":
+    "把想法整理成功能清单，经你确认后，再给出架构和主要风险。",
+  "Assess and decide": "评估与决策",
+  "Independent technical and business assessments of a proposal, then a decision with its conditions.":
+    "对一项提案分别做技术和业务评估，再给出结论及其前提条件。",
+  "Code and verify": "编码与验证",
+  "One agent writes and runs a small program, and a second checks that it does what was asked.":
+    "一个智能体编写并运行小程序，另一个检查它是否符合要求。",
+  "Code, review, audit": "编码、评审、审计",
+  "A developer makes a change with tests, a reviewer checks its quality and an auditor its security.":
+    "开发者完成改动和测试，评审者检查质量，审计者检查安全。",
+  "Data pipeline": "数据流水线",
+  "Gathers data, cleans it, analyses it and reports the answer, leaving each step's files in analysis/.":
+    "收集、清洗、分析数据并汇报结论，每一步的文件都留在 analysis/ 中。",
+  "Draft and polish": "起草与润色",
+  "A writer revises a text until a critic approves it, or until the third draft is done.":
+    "作者反复修改文稿，直到评论者认可，或写完第三稿。",
+  "Fix until green": "修到测试通过",
+  "An agent changes the code and Baton runs the project's tests, for up to five rounds, until they pass.":
+    "智能体修改代码，Baton 运行项目的测试，直到通过为止，最多五轮。",
+  "Requirements to tests": "从需求到测试",
+  "Takes a product idea to requirements, a technical design and test cases that trace back to them.":
+    "把产品想法落实为需求、技术设计，以及可追溯到它们的测试用例。",
+  "Research and design": "调研与设计",
+  "Surveys the ways to solve a problem, designs the best one and has the design assessed.":
+    "调研问题的各种解法，设计其中最好的一种，再对设计做评估。",
+  "Split and merge": "拆分与合并",
+  "Splits a piece of research or writing in two, works on the halves side by side and merges them.":
+    "把调研或写作任务一分为二，并行完成后再合并。",
+  "Two viewpoints": "两种视角",
+  "A quick technical view and a business view of one idea, taken side by side and joined in one conclusion.":
+    "同时从技术和业务角度快速审视一个想法，再汇总成一个结论。",
+  "Write and review": "撰写与审阅",
+  "One agent writes a file, you approve it, and a second agent checks it against the project.":
+    "一个智能体撰写文件，经你确认后，另一个智能体对照项目核查。",
+  "Code reviewer": "代码评审者",
+  Developer: "开发者",
+  Researcher: "调研员",
+  "Sign-off": "人工签核",
+  Summariser: "摘要员",
+};
+
+/**
+ * Baton's standard messages, which are stored in English. Each … stands for a name or a number, and
+ * $1 for the first of them. The first that fits is used.
+ */
+export const messages: [string, string][] = [
+  ["… It has spent … fresh tokens.", "$1 已用去 $2 个非缓存 token。"],
+  ["Review the output of ….", "请审核 $1 的输出。"],
+  ["Review what … hands to ….", "请审核 $1 交给 $2 的内容。"],
+  ["… waits for you.", "$1 等待你处理。"],
+  ["Choose where the work goes after ….", "请选择 $1 之后的去向。"],
+  ["… ran, and none of its edges can be taken.", "$1 已运行，但没有可走的连线。"],
+  ["The work ended at … without reaching ….", "工作止于 $1，未能到达 $2。"],
+  ["… would go back to …, but the loop has had its … rounds.", "$1 本应回到 $2，但循环已满 $3 轮。"],
+  ["The execution has spent … fresh tokens, over its budget of ….", "本次执行已用去 $1 个非缓存 token，超出预算 $2。"],
+  ["… has spent … fresh tokens, over its budget of ….", "$1 已用去 $2 个非缓存 token，超出预算 $3。"],
+  ["The map … cannot start: …", "映射节点 $1 无法开始：$2"],
+  ["The check … failed with exit code ….", "检查 $1 未通过，退出码为 $2。"],
+  ["The check … did not finish within ….", "检查 $1 未能在 $2 内完成。"],
+  ["It did not finish within its timeout of ….", "未能在 $1 的时限内完成。"],
+  ["Nobody decided the review of … within ….", "$1 的审核在 $2 内无人处理。"],
+  ["A person terminated it at ….", "已在 $1 处被人工终止。"],
+  ["Halted, because the execution ended.", "执行已结束，因此中止。"],
+  [
+    "Baton quit or crashed during this attempt, which may have left its work half done.",
+    "Baton 在这次尝试期间退出或崩溃，工作可能只完成了一部分。",
+  ],
+  ["The agent said the same thing … times over: ….", "智能体把同样的话重复了 $1 遍：$2。"],
+  ["The agent has waited … for …, with no result.", "智能体等待 $2 已有 $1，仍无结果。"],
+  ["The agent has sent nothing for …. Its connection may have dropped.", "智能体已有 $1 没有响应，连接可能已断开。"],
+  ["The agent has gone on for … without calling a tool.", "智能体已持续 $1 没有调用任何工具。"],
+  ["Go on to …", "前往 $1"],
+  ["Go back to …", "回到 $1"],
+  ["Take no edge, and let the rest go on", "不走任何连线，让其余部分继续"],
+  ["Where they conflict, keep the project's", "冲突之处保留项目中的内容"],
+  ["Where they conflict, take those of …", "冲突之处采用 $1 的内容"],
+  ["I have settled them in the copy", "我已在副本中解决冲突"],
+];
+
+const longestMessage = 1000;
+
+const patterns = messages.map(([english, chinese]) => {
+  const source = english.replace(/[.]/g, "\\.").replaceAll("…", "(.+?)");
+  return { pattern: new RegExp(`^${source}$`), chinese };
+});
+
+/** Translates what Baton itself wrote. Any other text, such as an agent's, comes back as it is. */
+export function inChinese(text: string): string {
+  if (Object.hasOwn(library, text)) return library[text] as string;
+  for (const { pattern, chinese } of text.length > longestMessage ? [] : patterns) {
+    const parts = pattern.exec(text);
+    if (parts) return chinese.replace(/\$(\d)/g, (_, number) => inChinese(parts[number] as string));
+  }
+  return text;
+}
+
+const asItIs = (text: string) => text;
+
+/** Puts a built-in name or description, or a standard message of a review or a failure, in the person's language. */
+export const useBuiltin = () => (useTranslation().i18n.language === "zh-CN" ? inChinese : asItIs);

@@ -1,0 +1,1 @@
+export const settingsParts = ["agents", "budgets", "guards", "prices", "project", "storage", "appearance"] as const;
