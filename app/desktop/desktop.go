@@ -81,6 +81,7 @@ func appOptions(ctx context.Context, w *window, dirs paths.Dirs) *options.App {
 			UniqueId:               fmt.Sprintf("baton-%.8x", sha256.Sum256([]byte(dirs.Data))), // one window for each database
 			OnSecondInstanceLaunch: func(options.SecondInstanceData) { w.raise() },
 		},
+		DragAndDrop:              &options.DragAndDrop{EnableFileDrop: true},
 		EnableDefaultContextMenu: true, // to copy and paste
 		Linux:                    &linux.Options{ProgramName: "baton", Icon: icon.PNG(0), WebviewGpuPolicy: linux.WebviewGpuPolicyOnDemand},
 		Mac:                      &mac.Options{},
