@@ -20,7 +20,7 @@ import (
 )
 
 const (
-	flushDelay = 20 * time.Millisecond
+	flushDelay = 10 * time.Millisecond
 
 	// JSON takes at most six bytes for one, so with these limits every line fits in a page.
 	maxPiece = 8 << 10
@@ -44,7 +44,7 @@ type Writer struct {
 // NewWriter returns a Writer that creates the file at path, and its folder, once it has an event.
 func NewWriter(path string) *Writer { return &Writer{path: path} }
 
-// Write records an event, which is in the file some 20 ms later. It ignores Session and Usage
+// Write records an event, which is in the file some 10 ms later. It ignores Session and Usage
 // events, which are accounts, and everything after Close.
 func (w *Writer) Write(event agent.Event) {
 	if event.Kind == agent.Session || event.Kind == agent.Usage || streamed(event) && event.Text == "" {
