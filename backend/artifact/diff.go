@@ -1,8 +1,7 @@
 package artifact
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
+	"errors"
 	"fmt"
 	"maps"
 	"runtime"
@@ -12,6 +11,7 @@ import (
 	anchored "github.com/rogpeppe/go-internal/diff"
 	"golang.org/x/sync/errgroup"
 
+	"baton/backend/document"
 	"baton/backend/workflow"
 )
 
@@ -30,7 +30,7 @@ type Diff struct {
 	Files []FileDiff `json:"files"` // sorted by path, and never nil
 }
 
-// FileDiff is how one file differs.
+// FileDiff is how one file differs. A document is compared by its text.
 type FileDiff struct {
 	Path     string `json:"path"`
 	Status   string `json:"status"`
@@ -39,118 +39,128 @@ type FileDiff struct {
 	TooLarge bool   `json:"too_large"` // it was not stored, or comparing it would have passed MaxDiffBytes
 }
 
-// side is one version of a file. The zero value stands for a file that is absent.
-type side struct {
-	workflow.File
-	text   string
-	stored bool // its content is in the store rather than in text
-}
-
-// Diff compares two artifacts of any kinds. Two that are each one text or one file are compared
-// with each other whatever they are called; otherwise files are paired by path.
-func (s *Store) Diff(from, to workflow.Artifact) (Diff, error) {
-	before, after := sides(from), sides(to)
-	if !IsFolder(from) && !IsFolder(to) {
-		before = map[string]side{FileName(to): before[FileName(from)]}
+// Between lists the changes that turn one artifact into another, without reading any content. Two
+// that are each one text or one file are compared with each other whatever they are called;
+// otherwise files are paired by path.
+func Between(from, to workflow.Artifact) []workflow.File {
+	before, after := byPath(from), byPath(to)
+	if !IsFolder(from) && !IsFolder(to) && !from.Changes() && !to.Changes() {
+		only := Files(from)[0]
+		before, after = map[string]workflow.File{FileName(to): only}, map[string]workflow.File{FileName(to): Files(to)[0]}
 	}
 	paths := slices.AppendSeq(slices.Collect(maps.Keys(before)), maps.Keys(after))
 	slices.Sort(paths)
 
-	diff := Diff{Files: []FileDiff{}}
-	left := int64(MaxDiffBytes)
+	changes := []workflow.File{}
 	for _, path := range slices.Compact(paths) {
-		was, now := before[path], after[path]
-		if was.Hash == now.Hash && was.Executable == now.Executable {
+		was, existed := state(before[path], after[path])
+		now, exists := state(after[path], before[path])
+		change := Modified
+		switch {
+		case existed == exists && was.Hash == now.Hash && was.Size == now.Size && was.Executable == now.Executable:
 			continue
+		case !existed:
+			change = Added
+		case !exists:
+			change = Removed
 		}
-		file := FileDiff{Path: path, Status: status(was, now), TooLarge: was.Size+now.Size > left}
-		if !file.TooLarge {
-			left -= was.Size + now.Size
-			var err error
-			if file.Patch, file.Binary, err = s.patch(was, now); err != nil {
-				return Diff{}, fmt.Errorf("compare %s: %w", path, err)
-			}
-		}
-		diff.Files = append(diff.Files, file)
+		now.Path, now.Change, now.Was, now.WasSize = path, change, was.Hash, was.Size
+		changes = append(changes, now)
 	}
-	return diff, nil
+	return changes
+}
+
+func byPath(a workflow.Artifact) map[string]workflow.File {
+	files := a.Files
+	if a.Kind.Textual() {
+		files = Files(a)
+	}
+	found := make(map[string]workflow.File, len(files))
+	for _, file := range files {
+		found[file.Path] = file
+	}
+	return found
+}
+
+// state returns a file as one artifact has it, and whether it exists there. Where an artifact of
+// changes does not list it, it is as it was before the change that the other lists.
+func state(listed, other workflow.File) (workflow.File, bool) {
+	switch {
+	case listed.Change == Removed:
+		return workflow.File{}, false
+	case listed.Path != "":
+		return listed, true
+	case other.Change == Modified || other.Change == Removed:
+		return workflow.File{Hash: other.Was, Size: other.WasSize}, true
+	}
+	return workflow.File{}, false
+}
+
+// Diff compares two artifacts of any kinds, as Between pairs them.
+func (s *Store) Diff(from, to workflow.Artifact) (Diff, error) {
+	texts := map[string]string{}
+	for _, a := range []workflow.Artifact{from, to} {
+		if a.Kind.Textual() {
+			texts[Files(a)[0].Hash] = a.Text
+		}
+	}
+	return s.patches(Between(from, to), texts)
 }
 
 // Changes is the diff of an artifact that holds what a node changed.
-func (s *Store) Changes(a workflow.Artifact) (Diff, error) {
-	diff := Diff{Files: make([]FileDiff, len(a.Files))}
+func (s *Store) Changes(a workflow.Artifact) (Diff, error) { return s.patches(a.Files, nil) }
+
+// patches finds contents in texts, by their hashes, or else in the store.
+func (s *Store) patches(changes []workflow.File, texts map[string]string) (Diff, error) {
+	diff := Diff{Files: make([]FileDiff, len(changes))}
 	left := int64(MaxDiffBytes)
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i, file := range a.Files {
+	for i, file := range changes {
 		unstored := file.Hash == "" && file.Change != Removed || file.Was == "" && file.Change != Added
 		compared := &diff.Files[i]
 		if *compared = (FileDiff{Path: file.Path, Status: file.Change, TooLarge: unstored || file.WasSize+file.Size > left}); compared.TooLarge {
 			continue
 		}
 		left -= file.WasSize + file.Size
-		was := side{File: workflow.File{Path: file.Path, Hash: file.Was}, stored: file.Was != ""}
 		group.Go(func() (err error) {
-			compared.Patch, compared.Binary, err = s.patch(was, side{File: file, stored: file.Hash != ""})
-			return err
+			if compared.Patch, compared.Binary, err = s.patch(file, texts); err != nil {
+				return fmt.Errorf("compare %s: %w", file.Path, err)
+			}
+			return nil
 		})
 	}
 	return diff, group.Wait()
 }
 
-func sides(a workflow.Artifact) map[string]side {
-	if a.Kind.Textual() {
-		sum := sha256.Sum256([]byte(a.Text))
-		file := workflow.File{Path: FileName(a), Hash: hex.EncodeToString(sum[:]), Size: Size(a)}
-		return map[string]side{file.Path: {File: file, text: a.Text}}
-	}
-	byPath := make(map[string]side, len(a.Files))
-	for _, file := range a.Files {
-		if file.Hash == "" {
-			continue
+func (s *Store) patch(file workflow.File, texts map[string]string) (patch string, binary bool, err error) {
+	labels, sides := []string{"a/" + file.Path, "b/" + file.Path}, make([][]byte, 2)
+	for i, hash := range []string{file.Was, file.Hash} {
+		text, isText := texts[hash]
+		if hash == "" {
+			labels[i] = "/dev/null"
+		} else if !isText {
+			if text, isText, err = s.comparable(file.Path, hash); !isText {
+				return "", err == nil, err
+			}
 		}
-		if !IsFolder(a) {
-			file.Path = FileName(a)
-		}
-		byPath[file.Path] = side{File: file, stored: true}
-	}
-	return byPath
-}
-
-func status(was, now side) string {
-	switch {
-	case was.Hash == "":
-		return Added
-	case now.Hash == "":
-		return Removed
-	default:
-		return Modified
-	}
-}
-
-func (s *Store) patch(was, now side) (patch string, binary bool, err error) {
-	for _, version := range []*side{&was, &now} {
-		if !version.stored {
-			continue
-		}
-		content, err := s.Text(version.Hash)
-		if err != nil {
-			return "", false, err
-		}
-		var isText bool
-		if version.text, isText = Decode([]byte(content)); !isText {
-			return "", true, nil
-		}
+		sides[i] = []byte(text)
 	}
 	// An anchored diff stays both quick and tight however many lines differ. Its first line only
 	// repeats the names.
-	_, patch, _ = strings.Cut(string(anchored.Diff(was.label("a/"), []byte(was.text), now.label("b/"), []byte(now.text))), "\n")
+	_, patch, _ = strings.Cut(string(anchored.Diff(labels[0], sides[0], labels[1], sides[1])), "\n")
 	return patch, false, nil
 }
 
-func (v side) label(prefix string) string {
-	if v.Hash == "" {
-		return "/dev/null"
+// comparable returns the text by which a file is compared, and reports false if it has none.
+func (s *Store) comparable(path, hash string) (string, bool, error) {
+	if document.Named(path) {
+		text, err := s.documentText(hash)
+		if _, unreadable := errors.AsType[*document.UnreadableError](err); !unreadable {
+			return text, err == nil, err
+		}
 	}
-	return prefix + v.Path
+	content, err := s.Text(hash)
+	text, isText := Decode([]byte(content))
+	return text, isText && err == nil, err
 }

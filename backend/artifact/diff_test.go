@@ -69,6 +69,21 @@ func TestDiff(t *testing.T) {
 	})
 }
 
+func TestBetweenTwoVersionsOfChanges(t *testing.T) {
+	changes := func(files ...workflow.File) workflow.Artifact {
+		return workflow.Artifact{Kind: workflow.KindCode, Files: files}
+	}
+	same := workflow.File{Path: "same", Change: artifact.Removed, Was: "s0"}
+	assert.Equal(t, []workflow.File{
+		{Path: "dropped", Change: artifact.Removed, Was: "d1"},
+		{Path: "reverted", Change: artifact.Modified, Was: "r1", Hash: "r0"},
+		{Path: "touched", Change: artifact.Modified, Was: "t0", Hash: "t2"},
+	}, artifact.Between(
+		changes(workflow.File{Path: "dropped", Change: artifact.Added, Hash: "d1"}, workflow.File{Path: "reverted", Change: artifact.Modified, Was: "r0", Hash: "r1"}, same),
+		changes(same, workflow.File{Path: "touched", Change: artifact.Modified, Was: "t0", Hash: "t2"}),
+	))
+}
+
 func BenchmarkDiff(b *testing.B) {
 	for _, lines := range []int{100, 10_000, 100_000} {
 		from, to := edited(lines)

@@ -59,6 +59,9 @@ func (s *Store) Pack(a workflow.Artifact, w io.Writer) error {
 
 // opener returns what reads the Files of an artifact.
 func (s *Store) opener(a workflow.Artifact) func(hash string) (io.ReadCloser, error) {
+	if a.Kind == kindReading {
+		return s.openReading
+	}
 	if a.Kind.Textual() {
 		return func(string) (io.ReadCloser, error) { return io.NopCloser(strings.NewReader(a.Text)), nil }
 	}

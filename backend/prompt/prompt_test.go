@@ -25,7 +25,7 @@ func input(name, text string) workflow.Input {
 }
 
 func fileInput(name string, kind workflow.Kind, path string) workflow.Input {
-	return workflow.Input{Name: name, Artifact: workflow.Artifact{Name: name, Kind: kind, Files: []workflow.File{{Path: path}}}}
+	return workflow.Input{Name: name, Artifact: workflow.Artifact{Name: name, Kind: kind, Files: []workflow.File{{Path: path, Hash: "stored"}}}}
 }
 
 func fullBrief(t *testing.T) prompt.Brief {

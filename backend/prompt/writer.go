@@ -86,6 +86,13 @@ func (w *writer) artifact(name string, a workflow.Artifact, longest int) {
 	default:
 		w.say("This is the file `", w.attach(name, a), "`.")
 	}
+	switch text, found := artifact.TextOf(a); {
+	case !found:
+	case artifact.IsFolder(text):
+		w.say("The text of each document among them is in the folder `", w.attach(name+"-text", text), "`.")
+	default:
+		w.say("The document's text is in the file `", w.attach(name, text), "`.")
+	}
 }
 
 func listChanges(files []workflow.File) string {

@@ -81,15 +81,9 @@ func (s *Service) Artifact(ctx context.Context, id string, ref ArtifactRef) (Art
 
 // Diff compares a version with the one numbered from or, if that is 0, with the one before.
 func (s *Service) Diff(ctx context.Context, id string, ref ArtifactRef, from int) (artifact.Diff, error) {
-	_, after, err := s.artifact(ctx, id, ref)
+	before, after, err := s.sidesOf(ctx, id, ref, from)
 	if err != nil {
 		return artifact.Diff{}, err
-	}
-	before := workflow.Artifact{Name: after.Name, Kind: after.Kind}
-	if ref.Version = cmp.Or(from, after.Version-1); ref.Version != 0 {
-		if _, before, err = s.artifact(ctx, id, ref); err != nil {
-			return artifact.Diff{}, err
-		}
 	}
 	return s.store.Contents.Diff(before, after)
 }

@@ -1,0 +1,27 @@
+package service
+
+import "context"
+
+// InboxItem is an open review, with what tells it from those of other executions.
+type InboxItem struct {
+	Review
+	Project string `json:"project"` // empty for a rehearsal
+	Title   string `json:"title"`
+}
+
+// Inbox is Reviews for a list that spans projects.
+func (s *Service) Inbox(ctx context.Context) ([]InboxItem, error) {
+	reviews, err := s.Reviews(ctx)
+	if err != nil {
+		return nil, err
+	}
+	items := make([]InboxItem, len(reviews))
+	for i, review := range reviews {
+		execution, err := findExecution(ctx, s.store.Queries(), review.Execution)
+		if err != nil {
+			return nil, err
+		}
+		items[i] = InboxItem{review, execution.Project, execution.Title}
+	}
+	return items, nil
+}
