@@ -38,6 +38,7 @@ const live = new Set<unknown>([
   "Executions",
   "History",
   "LastResults",
+  "Inbox",
   "Permissions",
   "Projects",
   "Review",

@@ -1,19 +1,31 @@
 import "./artifacts.css";
-import { File } from "lucide-react";
+import { Code } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { useTranslation } from "react-i18next";
-import type { Artifact, ArtifactRef } from "../api/generated";
-import { useFormat } from "../i18n";
-import { CopyButton } from "../ui/Button";
+import type { Artifact, ArtifactRef, FileRef } from "../api/generated";
+import { CopyButton, IconButton } from "../ui/Button";
 import { Select } from "../ui/Form";
-import { Markdown } from "../ui/Markdown";
-import { PlainText } from "../ui/PlainText";
-import { VirtualList } from "../ui/VirtualList";
-import { DiffView } from "./DiffView";
+import { Changes, DiffView } from "./DiffView";
+import { useFileActions } from "./FileActions";
+import { FileContent, TextContent } from "./FileContent";
+import { FileCard, FileStack } from "./FileStack";
 
 export const refOf = ({ node, name, version }: ArtifactRef): ArtifactRef => ({ node, name, version });
 export const artifactKey = (artifact: ArtifactRef) => JSON.stringify(refOf(artifact));
 export const isTextual = ({ kind }: Artifact) => kind === "text" || kind === "markdown" || kind === "json";
+export const isFolder = (artifact: Artifact) =>
+  !isTextual(artifact) && (artifact.kind === "code" || artifact.kind === "directory" || artifact.files.length !== 1);
+
+/** Whether it is what a node changed in the working directory. */
+export const isChanges = (artifact: Artifact) =>
+  !isTextual(artifact) && (artifact.files[0] ? !!artifact.files[0].change : artifact.name === "files");
+
+const extensions: Record<string, string> = { markdown: ".md", json: ".json" };
+
+/** Whether it has something that is shown otherwise than it was written. */
+const isRendered = (artifact: Artifact) =>
+  artifact.kind === "markdown" ||
+  (!isChanges(artifact) && artifact.files.some(({ path }) => /\.(md|svg|docx|xlsx|pptx|pdf)$/i.test(path)));
 
 interface Props {
   execution: string;
@@ -27,6 +39,9 @@ interface Props {
 export function ArtifactView({ execution, artifact, versions = [artifact.version - 1], children }: Props) {
   const { t } = useTranslation();
   const [from, setFrom] = useState("");
+  const [source, setSource] = useState(false);
+  const at = { execution, ...refOf(artifact) };
+  const { buttons, outcome } = useFileActions(isChanges(artifact) ? undefined : at, isFolder(artifact));
   const others = versions.filter((version) => version > 0 && version !== artifact.version);
   return (
     <article className="artifact">
@@ -42,55 +57,58 @@ export function ArtifactView({ execution, artifact, versions = [artifact.version
             value={from}
             onValue={setFrom}
             options={[
-              ["", t("artifacts.content")],
+              ["", t(isChanges(artifact) ? "viewer.allChanges" : "artifacts.content")],
               ...others.map((version): [string, string] => [`${version}`, t("artifacts.changesFrom", { version })]),
             ]}
           />
         )}
         {children}
-        {artifact.text && <CopyButton text={artifact.text} />}
+        <span className="icons">
+          {!from && isRendered(artifact) && (
+            <IconButton
+              icon={Code}
+              label={t("viewer.source")}
+              aria-pressed={source}
+              data-source
+              onClick={() => setSource(!source)}
+            />
+          )}
+          {artifact.text && <CopyButton text={artifact.text} />}
+          {buttons}
+        </span>
       </header>
+      {outcome}
       {from ? (
         <DiffView execution={execution} to={refOf(artifact)} from={Number(from)} />
       ) : (
-        <Content artifact={artifact} />
+        <Content artifact={artifact} at={at} source={source} />
       )}
     </article>
   );
 }
 
-function Content({ artifact }: { artifact: Artifact }) {
+function Content({ artifact, at, source }: { artifact: Artifact; at: FileRef; source: boolean }) {
   const { t } = useTranslation();
-  const format = useFormat();
-  const { kind, text, files } = artifact;
-  if (!isTextual(artifact)) {
+  const { kind, text = "", files } = artifact;
+  if (isTextual(artifact) || files.length === 0) {
     return (
-      <VirtualList
-        className="inset files"
-        label={t("attempt.files")}
-        items={files}
-        rowHeight={28}
-        keyOf={({ path }) => path}
-      >
-        {({ path, size }) => (
-          <div className="item">
-            <File />
-            <span className="mono clip grow">{path}</span>
-            <span className="hint fixed">{format.bytes(size)}</span>
-          </div>
+      <div data-testid="artifact-content">
+        {isChanges(artifact) ? (
+          <p className="padded muted">{t("viewer.noChanges")}</p>
+        ) : (
+          <TextContent text={text} name={extensions[kind] ?? ""} at={at} source={source} />
         )}
-      </VirtualList>
+      </div>
     );
   }
+  if (isChanges(artifact)) return <Changes files={files} at={at} />;
   return (
-    <div className="padded" data-testid="artifact-content">
-      {!text ? (
-        <p className="muted">{t("artifacts.empty")}</p>
-      ) : kind === "markdown" ? (
-        <Markdown text={text} />
-      ) : (
-        <PlainText text={text} />
+    <FileStack files={files}>
+      {(file) => (
+        <FileCard file={file} at={isFolder(artifact) ? { ...at, path: file.path } : undefined}>
+          <FileContent file={file} at={{ ...at, path: file.path }} source={source} />
+        </FileCard>
       )}
-    </div>
+    </FileStack>
   );
 }

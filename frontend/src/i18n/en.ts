@@ -1,6 +1,8 @@
+import { reviewsEn } from "./reviews";
 import { timelineEn } from "./timeline.en";
 
 export const en = {
+  ...reviewsEn,
   ...timelineEn,
   common: {
     agent: "Agent",
@@ -267,8 +269,6 @@ export const en = {
     added: "added",
     removed: "removed",
     modified: "modified",
-    binary: "binary",
-    tooLarge: "too large to compare",
     same: "The two versions are the same.",
     more: "Show more ({{count, number}} lines left)",
   },
@@ -311,6 +311,7 @@ export const en = {
       trouble: "Trouble",
       guard: "Guard tripped",
       budget: "Budget spent",
+      conflict: "Conflict",
       question: "Question",
       permission: "Permission",
     },
@@ -322,6 +323,7 @@ export const en = {
       terminate: "Terminated",
       expired: "Timed out",
       withdrawn: "Withdrawn",
+      outdated: "Replaced, as its files changed",
     },
     accept: "Accept",
     done: "Mark as done",

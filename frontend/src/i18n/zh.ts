@@ -1,7 +1,9 @@
 import type { en } from "./en";
+import { reviewsZh } from "./reviews";
 import { timelineZh } from "./timeline.zh";
 
 export const zh: typeof en = {
+  ...reviewsZh,
   ...timelineZh,
   common: {
     agent: "智能体",
@@ -267,8 +269,6 @@ export const zh: typeof en = {
     added: "新增",
     removed: "删除",
     modified: "修改",
-    binary: "二进制文件",
-    tooLarge: "过大，未比较",
     same: "两个版本相同。",
     more: "显示更多（还有 {{count, number}} 行）",
   },
@@ -311,6 +311,7 @@ export const zh: typeof en = {
       trouble: "遇到故障",
       guard: "触发防护",
       budget: "预算用尽",
+      conflict: "合并冲突",
       question: "提问",
       permission: "权限请求",
     },
@@ -322,6 +323,7 @@ export const zh: typeof en = {
       terminate: "已终止",
       expired: "已超时",
       withdrawn: "已撤回",
+      outdated: "文件有改动，已被替代",
     },
     accept: "通过",
     done: "标记完成",

@@ -1,39 +1,86 @@
-import { Check, CircleStop, CornerUpLeft, Pencil, RotateCw } from "lucide-react";
-import { type MouseEvent, useRef } from "react";
+import { Bot, Check, CircleStop, CornerUpLeft, type LucideIcon, Pencil, RotateCw } from "lucide-react";
+import { type KeyboardEvent, type MouseEvent, useRef } from "react";
+import { flushSync } from "react-dom";
 import { useTranslation } from "react-i18next";
 import { api } from "../api/client";
 import type { Decision, ReviewDetail } from "../api/generated";
 import { useAction } from "../api/queries";
+import { forgetComments, useComments } from "../artifacts/comments";
+import { useCommands } from "../shell/commands";
 import { Button, ConfirmButton } from "../ui/Button";
 import { Form } from "../ui/Form";
+import { composing } from "../ui/keys";
 import { ErrorNote } from "../ui/Note";
 import { useDraft } from "../ui/store";
-import { type Answers, acceptLabel, hasOwnStep, type Step, toDecision } from "./decision";
+import { type Answers, acceptLabel, commentsOn, draftKey, hasOwnStep, type Step, toDecision } from "./decision";
 import { AcceptFields, EditFields, RejectFields, RetryFields } from "./fields";
+import { SavedCopies } from "./SavedCopies";
+import { Key, useShortcuts } from "./shortcuts";
 
 const fieldsOf = { accept: AcceptFields, retry: RetryFields, reject: RejectFields, edit: EditFields };
+const icons = { accept: Check, retry: RotateCw, reject: CornerUpLeft, edit: Check };
+
+interface Props {
+  review: ReviewDetail;
+  /** It is Baton's own request, not an agent's. */
+  own: boolean;
+  /** Whether single keys decide it. */
+  keyed?: boolean;
+  onDecided: () => unknown;
+}
+
+/** An action beside the main one. */
+interface Other {
+  id: string;
+  title: string;
+  icon?: LucideIcon;
+  keys?: string;
+  run(): void;
+}
 
 /**
  * The review's main action with the fields that it needs. Rejecting and editing need other
  * fields, so each is a step of its own.
  */
-export function DecisionForm({ review, onDecided }: { review: ReviewDetail; onDecided: () => unknown }) {
+export function DecisionForm({ review, own, keyed, onDecided }: Props) {
   const { t } = useTranslation();
+  const { kind } = review;
   const allows = (action: string) => review.actions.includes(action);
   const main = (["accept", "retry"] as const).find(allows);
-  const [step, setStep] = useDraft<Step | undefined>(`step ${review.id}`, main);
-  const [reason, setReason] = useDraft(`review ${review.id} ${step}`, "");
-  const [typed, setTyped] = useDraft<Omit<Answers, "reason">>(`answers ${review.id}`, { picked: [] });
-  const answers = { ...typed, reason };
+  const draft = draftKey(review);
+  const [step, setStep] = useDraft<Step | undefined>(`step ${draft}`, main);
+  const [reason, setReason] = useDraft(`review ${draft} ${step}`, "");
+  const [typed, setTyped] = useDraft<Omit<Answers, "reason" | "comments">>(`answers ${draft}`, { picked: [] });
+  const answers = { ...typed, reason, comments: commentsOn(review, useComments(review.execution)) };
 
-  const decide = useAction(async (decision: Omit<Decision, "review">) => {
-    await api.Decide({ review: review.id, ...decision });
+  const decide = useAction(async (send: () => Promise<unknown>) => {
+    await send();
     await onDecided();
   });
-  const go = (next?: Step) => {
+  const settle = (decision: Omit<Decision, "review">) =>
+    decide.mutate(async () => {
+      await api.Decide({ review: review.id, ...decision });
+      // A review whose files have changed is not decided but asked again, and its comments must wait.
+      const sent = decision.action === "reject" && answers.comments.length > 0;
+      if (sent && (await api.Review(review.id)).status === "decided") {
+        forgetComments(review.execution, answers.comments);
+      }
+    });
+  const busy = decide.isPending || decide.isSuccess;
+
+  const form = useRef<HTMLFormElement>(null);
+  const find = (selector: string) => form.current?.querySelector<HTMLElement>(selector);
+  const toFields = () => (find("textarea") ?? find("input"))?.focus();
+  const toReview = () => form.current?.parentElement?.querySelector<HTMLElement>(".review-body")?.focus();
+  function go(next?: Step) {
     decide.reset();
-    setStep(next);
-  };
+    flushSync(() => setStep(next));
+    if (next === main) toReview();
+    else toFields();
+  }
+  function onKeyDownCapture(event: KeyboardEvent) {
+    if (event.key === "Escape" && !composing(event)) go(main);
+  }
   // The second half of a double click must not decide the review that has just taken this place.
   const clicked = useRef(false);
   const onClickCapture = (event: MouseEvent) => {
@@ -42,20 +89,73 @@ export function DecisionForm({ review, onDecided }: { review: ReviewDetail; onDe
     event.preventDefault();
     event.stopPropagation();
   };
-  const busy = decide.isPending || decide.isSuccess;
-  const Fields = step && fieldsOf[step];
-  const submitLabels = {
-    accept: t(acceptLabel(review.kind)),
-    retry: t(review.kind === "trouble" ? "reviews.retry" : "reviews.continue"),
+
+  const conflict = kind === "conflict";
+  const titles = {
+    accept: t(own ? "inbox.allowHere" : acceptLabel(kind)),
+    retry: t(conflict ? "inbox.handOver" : kind === "trouble" ? "reviews.retry" : "reviews.continue"),
     reject: t("reviews.sendBack"),
     edit: t("reviews.saveEdit"),
   };
+  const offered: (Other | false)[] = [
+    kind === "permission" &&
+      !own && { id: "always", title: t("reviews.always"), run: () => settle({ action: "accept", always: true }) },
+    main !== "retry" &&
+      allows("retry") &&
+      (conflict
+        ? { id: "retry", title: titles.retry, icon: Bot, keys: "H", run: () => go("retry") }
+        : { id: "retry", title: t("reviews.anotherRound"), icon: RotateCw, run: () => settle({ action: "retry" }) }),
+    allows("reject") &&
+      (hasOwnStep(review)
+        ? { id: "reject", title: t("reviews.reject"), icon: CornerUpLeft, keys: "R", run: () => go("reject") }
+        : {
+            id: "reject",
+            title: t(kind === "question" ? "reviews.decline" : own ? "inbox.goWithout" : "reviews.deny"),
+            keys: kind === "question" ? undefined : "R",
+            run: () => settle({ action: "reject", reason }),
+          }),
+    allows("edit") && {
+      id: "edit",
+      title: t(main === "retry" ? "reviews.supply" : "reviews.edit"),
+      icon: Pencil,
+      keys: "E",
+      run: () => go("edit"),
+    },
+  ];
+  const others = step === main ? offered.filter((other) => !!other) : [];
 
+  // Where words are expected, a stray letter must not answer: there A only leads to the field.
+  const worded = kind === "question" || kind === "task";
+  const submitKeys = step === main && !worded ? "A" : "Mod+Enter";
+  const submit = () => find("[type=submit]")?.click();
+  const pick = (index: number) => () => form.current?.querySelectorAll<HTMLElement>(".choices input")[index]?.click();
+  useShortcuts(
+    keyed && !busy
+      ? {
+          a: step === main && (worded ? toFields : submit),
+          r: step === "reject" && toFields,
+          e: step === "edit" && toFields,
+          ...Object.fromEntries(review.choices.slice(0, 9).map((_, index) => [index + 1, pick(index)])),
+          ...Object.fromEntries(others.flatMap(({ keys, run }) => (keys ? [[keys.toLowerCase(), run]] : []))),
+        }
+      : {},
+  );
+  useCommands(
+    busy
+      ? []
+      : [step && { title: titles[step], icon: icons[step], keys: submitKeys, run: submit }, ...others].map(
+          (command) => command && { ...command, keys: keyed ? command.keys : undefined },
+        ),
+  );
+
+  const Fields = step && fieldsOf[step];
   return (
     <Form
+      ref={form}
       className="footer decision"
       onClickCapture={onClickCapture}
-      onSubmit={() => step && decide.mutate(toDecision(review, step, answers))}
+      onKeyDownCapture={onKeyDownCapture}
+      onSubmit={() => step && settle(toDecision(review, step, answers))}
     >
       {Fields && (
         <div className="scroll stack">
@@ -68,61 +168,50 @@ export function DecisionForm({ review, onDecided }: { review: ReviewDetail; onDe
           />
         </div>
       )}
+      {allows("edit") && <SavedCopies review={review} busy={busy} onAccept={decide.mutate} />}
       <ErrorNote error={decide.error} />
       <div className="row wrapping">
         {step && (
           <Button
             type="submit"
             variant="primary"
-            icon={step === "retry" ? RotateCw : step === "reject" ? CornerUpLeft : Check}
+            icon={icons[step]}
             busy={busy}
             data-testid={step === main ? step : `confirm-${step}`}
           >
-            {submitLabels[step]}
+            {titles[step]}
+            {keyed && <Key keys={submitKeys} />}
           </Button>
         )}
-        {step !== main ? (
-          <Button onClick={() => go(main)}>{t("common.cancel")}</Button>
-        ) : (
-          <fieldset className="contents" disabled={busy}>
-            {review.kind === "permission" && (
-              <Button data-testid="always" onClick={() => decide.mutate({ action: "accept", always: true })}>
-                {t("reviews.always")}
-              </Button>
+        {step !== main && (
+          <Button onClick={() => go(main)}>
+            {t("common.cancel")}
+            {keyed && <Key keys="Esc" />}
+          </Button>
+        )}
+        {others.map(({ id, title, icon, keys, run }) => (
+          <Button key={id} icon={icon} disabled={busy} data-testid={id} onClick={run}>
+            {title}
+            {id === "reject" && answers.comments.length > 0 && (
+              <span className="badge" title={t("viewer.pending")}>
+                {answers.comments.length}
+              </span>
             )}
-            {main !== "retry" && allows("retry") && (
-              <Button icon={RotateCw} data-testid="retry" onClick={() => decide.mutate({ action: "retry" })}>
-                {t("reviews.anotherRound")}
-              </Button>
-            )}
-            {allows("reject") &&
-              (hasOwnStep(review) ? (
-                <Button icon={CornerUpLeft} data-testid="reject" onClick={() => go("reject")}>
-                  {t("reviews.reject")}
-                </Button>
-              ) : (
-                <Button data-testid="reject" onClick={() => decide.mutate({ action: "reject", reason })}>
-                  {t(review.kind === "question" ? "reviews.decline" : "reviews.deny")}
-                </Button>
-              ))}
-            {allows("edit") && (
-              <Button icon={Pencil} data-testid="edit" onClick={() => go("edit")}>
-                {t(main === "retry" ? "reviews.supply" : "reviews.edit")}
-              </Button>
-            )}
-            {allows("terminate") && (
-              <ConfirmButton
-                variant="quiet"
-                className="push"
-                icon={CircleStop}
-                confirm={t("reviews.confirmTerminate")}
-                data-testid="terminate"
-                onConfirm={() => decide.mutate({ action: "terminate" })}
-              >
-                {t("reviews.terminate")}
-              </ConfirmButton>
-            )}
-          </fieldset>
+            {keyed && keys && <Key keys={keys} />}
+          </Button>
+        ))}
+        {step === main && allows("terminate") && (
+          <ConfirmButton
+            variant="quiet"
+            className="push"
+            icon={CircleStop}
+            disabled={busy}
+            confirm={t("reviews.confirmTerminate")}
+            data-testid="terminate"
+            onConfirm={() => settle({ action: "terminate" })}
+          >
+            {t("reviews.terminate")}
+          </ConfirmButton>
         )}
       </div>
     </Form>

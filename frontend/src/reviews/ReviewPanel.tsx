@@ -4,7 +4,7 @@ import { useTranslation } from "react-i18next";
 import type { Review, ReviewDetail } from "../api/generated";
 import { useApi } from "../api/queries";
 import { ArtifactView, artifactKey } from "../artifacts/ArtifactView";
-import { useNodeName } from "../execution/revision";
+import { useNodeName, useRevision } from "../execution/revision";
 import { links } from "../shell/route";
 import { Markdown } from "../ui/Markdown";
 import { ErrorNote } from "../ui/Note";
@@ -12,6 +12,7 @@ import { PlainText } from "../ui/PlainText";
 import { RehearsalBadge } from "../ui/Status";
 import { Ago } from "../ui/Time";
 import { DecisionForm } from "./DecisionForm";
+import { Outdated } from "./Outdated";
 
 export function useKindName() {
   const { t } = useTranslation();
@@ -27,7 +28,7 @@ export function useOutcomeName() {
 
 interface Props {
   id: string;
-  /** Shown away from its execution, so it links there. */
+  /** Shown away from its execution, so it links there, and single keys decide it. */
   linked?: boolean;
   onDecided: () => unknown;
 }
@@ -39,6 +40,7 @@ export function ReviewPanel({ id, linked, onDecided }: Props) {
   const { data: review, error } = useApi("Review", [id]);
   const execution = useApi("Timeline", [review?.execution ?? ""], { enabled: !!review }).data;
   const nameOf = useNodeName(execution);
+  const start = useRevision(execution).data?.nodes.find(({ type }) => type === "start")?.id;
   if (!review) {
     return (
       <div className="column">
@@ -66,16 +68,24 @@ export function ReviewPanel({ id, linked, onDecided }: Props) {
           </a>
         )}
       </header>
-      <div className="scroll padded stack review-body">
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls by keyboard */}
+      <section className="scroll padded stack review-body" aria-label={t("inbox.content")} tabIndex={0}>
+        {review.outdates && open && <Outdated review={review} />}
         <Message review={review} />
         {review.contents.map((artifact) => (
           <div key={artifactKey(artifact)} className="card">
             <ArtifactView execution={review.execution} artifact={artifact} />
           </div>
         ))}
-      </div>
+      </section>
       {open ? (
-        <DecisionForm review={review} onDecided={onDecided} />
+        <DecisionForm
+          key={id}
+          review={review}
+          own={review.kind === "permission" && review.node === start}
+          keyed={linked}
+          onDecided={onDecided}
+        />
       ) : (
         <footer className="footer row" data-testid="outcome">
           <span className="badge">{outcome(review)}</span>

@@ -1,11 +1,12 @@
 import { useTranslation } from "react-i18next";
 import type { ReviewDetail } from "../api/generated";
 import { useApi } from "../api/queries";
-import { isTextual } from "../artifacts/ArtifactView";
+import { isChanges, isFolder } from "../artifacts/ArtifactView";
+import { PendingComments } from "../artifacts/CommentViews";
 import { ModelInput } from "../settings/ModelInput";
 import { Choice, Field, Input, Select, TextArea } from "../ui/Form";
 import { PathInput } from "../ui/PathInput";
-import { type Answers, editable, edited } from "./decision";
+import { type Answers, editable, edited, editsByFile } from "./decision";
 
 interface Props {
   review: ReviewDetail;
@@ -19,7 +20,6 @@ function Reason({ label, answers, onChange, required }: Omit<Props, "review"> & 
       <TextArea
         rows={2}
         required={required}
-        autoFocus={required}
         data-testid="reason"
         value={answers.reason}
         onValue={(reason) => onChange({ reason })}
@@ -35,14 +35,16 @@ export function AcceptFields({ review, answers, onChange }: Props) {
   return (
     <>
       {choices.length > 0 && (
-        <fieldset>
-          <legend>{t(kind === "question" ? "reviews.options" : "reviews.wayOn")}</legend>
+        <fieldset className="choices">
+          <legend>
+            {t(kind === "question" ? "reviews.options" : kind === "conflict" ? "inbox.settle" : "reviews.wayOn")}
+          </legend>
           {choices.map(({ id, label }) => (
             <Choice
               key={id}
               type={multiple ? "checkbox" : "radio"}
               name={review.id}
-              label={label}
+              label={kind === "conflict" ? t(`inbox.sides.${id as "node"}`) : label}
               checked={answers.picked.includes(id)}
               onChecked={(on) => onChange({ picked: on ? [...others(id), id] : others(id) })}
             />
@@ -65,7 +67,13 @@ export function RejectFields({ review, answers, onChange }: Props) {
   const { t } = useTranslation();
   return (
     <>
-      <Reason label={t("reviews.reason")} required answers={answers} onChange={onChange} />
+      <Reason
+        label={t("reviews.reason")}
+        required={answers.comments.length === 0}
+        answers={answers}
+        onChange={onChange}
+      />
+      <PendingComments execution={review.execution} comments={answers.comments} />
       {review.producers.length > 1 && (
         <Field label={t("reviews.sendTo")}>
           <Select
@@ -83,7 +91,7 @@ export function RetryFields({ review, answers, onChange }: Props) {
   const { t } = useTranslation();
   const agent = useApi("Timeline", [review.execution]).data?.agent ?? "";
   // Only a review of one agent's work lets a person supply its output.
-  const oneAgent = review.actions.includes("edit");
+  const oneAgent = review.actions.includes("edit") || review.kind === "conflict";
   return (
     <>
       {oneAgent && <Reason label={t("reviews.advice")} answers={answers} onChange={onChange} />}
@@ -121,13 +129,6 @@ export function EditFields({ review, answers, onChange }: Props) {
   const { t } = useTranslation();
   const artifacts = editable(review);
   const artifact = edited(review, answers);
-  const folder = artifact?.kind === "code" || artifact?.kind === "directory";
-
-  function pick(name: string) {
-    const byFile = artifacts.some((other) => other.name === name && !isTextual(other));
-    onChange({ artifact: name, text: undefined, file: byFile ? "" : undefined });
-  }
-
   return (
     <>
       {artifacts.some(({ name }) => name !== "output") && (
@@ -135,16 +136,18 @@ export function EditFields({ review, answers, onChange }: Props) {
           <Select
             options={[...new Set(["output", ...artifacts.map(({ name }) => name)])]}
             value={answers.artifact ?? "output"}
-            onValue={pick}
+            onValue={(name) => onChange({ artifact: name, text: undefined, file: undefined })}
           />
         </Field>
       )}
-      {answers.file === undefined ? (
-        <Field label={t("reviews.newVersion")}>
+      {!editsByFile(review, answers) ? (
+        <Field
+          label={t("reviews.newVersion")}
+          hint={review.contents.some(isChanges) ? t("inbox.editInProject") : undefined}
+        >
           <TextArea
             className="mono"
             rows={9}
-            autoFocus
             data-testid="edited"
             value={answers.text ?? artifact?.text ?? ""}
             onValue={(text) => onChange({ text })}
@@ -153,10 +156,10 @@ export function EditFields({ review, answers, onChange }: Props) {
       ) : (
         <Field label={t("reviews.replacement")}>
           <PathInput
-            kind={folder ? "folder" : "file"}
+            kind={artifact && isFolder(artifact) ? "folder" : "file"}
             dialogTitle={t("reviews.replacement")}
             required
-            value={answers.file}
+            value={answers.file ?? ""}
             onValue={(file) => onChange({ file })}
           />
         </Field>
