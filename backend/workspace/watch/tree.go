@@ -43,7 +43,7 @@ type folder struct {
 	rules    []rule
 	fresh    bool // it appeared while watching, so all that is in it is new
 	cost     int
-	children map[string]bool // every subfolder that has had a watch
+	children map[string]bool // every subfolder that it has had
 }
 
 func newTree(system *fsnotify.Watcher, dir string, skip []string, began time.Time, warn func(error)) (*tree, error) {
@@ -69,6 +69,7 @@ func leftOut(name string) bool {
 }
 
 func (t *tree) enqueue(parent *folder, path string, fresh bool) {
+	parent.children[path] = true
 	if !slices.Contains(t.skip, path) && !ignored(parent.rules, path) {
 		t.queue = append(t.queue, &folder{path: path, rules: parent.rules, fresh: fresh})
 	}
@@ -99,9 +100,6 @@ func (t *tree) watchNext() {
 		f.cost += len(entries)
 	}
 	t.watched[f.path], t.spent = f, t.spent+f.cost
-	if parent := t.watched[filepath.Dir(f.path)]; parent != nil && parent != f {
-		parent.children[f.path] = true
-	}
 	if slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == ".gitignore" && e.Type().IsRegular() }) {
 		f.rules = slices.Concat(f.rules, readRules(f.path))
 	}

@@ -124,7 +124,13 @@ func TestWatcher(t *testing.T) {
 		for i := range 500 {
 			f.write(fmt.Sprint(i))
 		}
-		assert.Greater(t, len(receive(f, f.batches)), 1)
+		batches := 0
+		for heard := map[string]bool{}; len(heard) < 500; batches++ {
+			for _, path := range receive(f, f.batches) {
+				heard[path] = true
+			}
+		}
+		assert.Less(t, batches, 250)
 	})
 
 	t.Run("says once that a project has too many folders, and follows the outer ones", func(t *testing.T) {
