@@ -133,6 +133,7 @@ export function DecisionForm({ review, own, keyed, onDecided }: Props) {
     keyed && !busy
       ? {
           a: step === main && (worded ? toFields : submit),
+          "mod+enter": submit,
           r: step === "reject" && toFields,
           e: step === "edit" && toFields,
           ...Object.fromEntries(review.choices.slice(0, 9).map((_, index) => [index + 1, pick(index)])),

@@ -98,6 +98,7 @@ export function ReviewPanel({ id, linked, onDecided }: Props) {
 }
 
 function Message({ review: { kind, message } }: { review: ReviewDetail }) {
+  if (kind === "output" || kind === "route") return null; // the header and the form say all that it would
   if (kind === "task" || kind === "question") return <Markdown text={message} />;
   // A command or an error has to be read exactly as it is.
   return (

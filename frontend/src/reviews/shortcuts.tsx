@@ -1,10 +1,10 @@
 import { useEffect, useRef } from "react";
-import { composing, keyLabel } from "../ui/keys";
+import { composing, keyLabel, modified } from "../ui/keys";
 
 const typing = "textarea, select, input:not([type=radio], [type=checkbox]), [contenteditable]";
 
 /**
- * Binds single keys for the whole page. They are silent in a text field, under a dialog and while
+ * Binds keys, such as "a" or "mod+enter", for the whole page. They are silent in a text field, under a dialog and while
  * an input method composes. A key that is held acts only once, unless it is one of `repeating`.
  */
 export function useShortcuts(actions: Record<string, (() => unknown) | false | undefined>, repeating = "") {
@@ -14,9 +14,10 @@ export function useShortcuts(actions: Record<string, (() => unknown) | false | u
   });
   useEffect(() => {
     function onKeyDown(event: KeyboardEvent) {
-      const key = event.key?.toLowerCase() ?? ""; // autofill sends events without one
+      const held = modified(event) ? "mod+" : event.ctrlKey || event.metaKey || event.altKey ? "other+" : "";
+      const key = `${held}${event.key}`.toLowerCase();
       const action = latest.current[key];
-      if (!action || composing(event) || event.ctrlKey || event.metaKey || event.altKey) return;
+      if (!action || composing(event) || event.defaultPrevented) return;
       if ((event.target as Element).closest(typing) || document.querySelector("dialog[open]")) return;
       event.preventDefault();
       if (!event.repeat || repeating.includes(key)) action();
