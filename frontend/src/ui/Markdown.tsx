@@ -21,6 +21,7 @@ function Link({ href, children }: ComponentProps<"a">) {
 
 const components: Components = {
   a: Link,
+  input: ({ checked }) => <input type="checkbox" checked={checked} disabled aria-label={checked ? "[x]" : "[ ]"} />,
   img: ({ src, alt }) => (
     <span className="badge" title={src}>
       <ImageOff />
