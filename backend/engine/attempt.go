@@ -47,7 +47,7 @@ type attempt struct {
 func (s *State) beginWork(v *visit) {
 	n, h := v.node, s.past(v.node.path)
 	w := &work{
-		pools: s.poolsFor(n), meter: newMeter(n.def.Budget, workflow.DefaultVisitBudget),
+		pools: s.poolsFor(n), meter: newMeter(n.def.Budget, n.def.OwnBudget, s.budgets.Visit),
 		model: n.def.Model, session: h.session, replied: h.session != "", feedback: s.feedbackFor(n),
 	}
 	if len(w.feedback) > h.told {

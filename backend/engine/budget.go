@@ -7,7 +7,7 @@ import (
 )
 
 // A provider without a cache bills the whole conversation as fresh on every call, so the default
-// budgets, which assume a cache, stretch for one. No other budget does.
+// budgets, which assume a cache, stretch for one. A budget that somebody wrote down never does.
 const (
 	callsToJudgeCache = 5
 	uncachedStretch   = 3
@@ -22,8 +22,12 @@ type meter struct {
 	elastic bool
 }
 
-func newMeter(budget, standard int64) meter {
-	return meter{budget: budget, grant: budget, elastic: budget == standard}
+// newMeter counts against the workflow's own budget, or else the user's setting, or else the default.
+func newMeter(budget int64, own bool, setting int64) meter {
+	if !own && setting > 0 {
+		budget = setting
+	}
+	return meter{budget: budget, grant: budget, elastic: !own && setting == 0}
 }
 
 func (m *meter) add(tokens workflow.Tokens) {
@@ -88,7 +92,7 @@ func (s *State) affords(v *visit) bool {
 	case v.node.def.Type != workflow.Agent || v.work.merge != nil:
 		return true
 	case own.over():
-		s.holdWork(v, KindBudget, own.describe(v.node.path), func(d Decided) { own.raise(d.Budget) })
+		s.holdWork(v, KindBudget, own.describe(v.node.path), own, func(Decided) {})
 	case s.meter.over():
 		s.park(v)
 	default:
@@ -97,23 +101,27 @@ func (s *State) affords(v *visit) bool {
 	return false
 }
 
-// park holds a visit until the execution's budget is raised. One review serves all that wait.
+// park holds a visit until the execution's budget is raised. One review serves all that wait:
+// however it ends, the others line up again, and the first that cannot start asks anew.
 func (s *State) park(v *visit) {
-	s.move(v.node, Waiting)
-	s.parked = append(s.parked, v)
-	if s.overBudget != nil {
+	if s.overBudget {
+		s.move(v.node, Waiting)
+		s.parked = append(s.parked, v)
 		return
 	}
-	r := &review{Review: Review{Kind: KindBudget, Message: s.meter.describe("The execution")}, node: v.node, meter: &s.meter}
-	r.retry = func(d Decided) {
-		s.meter.raise(d.Budget)
-		for _, waiting := range s.parked {
-			if !waiting.dropped {
-				s.enqueue(waiting)
+	s.overBudget = true
+	r := s.holdWork(v, KindBudget, s.meter.describe("The execution"), &s.meter, func(Decided) {})
+	closed := r.closed
+	r.closed = func() {
+		closed()
+		parked := s.parked
+		s.overBudget, s.parked = false, nil
+		s.later(func() {
+			for _, waiting := range parked {
+				if !waiting.dropped {
+					s.enqueue(waiting)
+				}
 			}
-		}
-		s.parked = nil
+		})
 	}
-	r.closed = func() { s.overBudget = nil }
-	s.overBudget = s.open(r, nil)
 }

@@ -66,28 +66,17 @@ func changesOf(items []*node) []workflow.Artifact {
 
 // SpansFrom returns, oldest first, the changes made by the node at path and by those after it.
 func (s *State) SpansFrom(path string) []Span {
-	after := map[*node]bool{}
-	var follow func(n *node)
-	follow = func(n *node) {
-		for _, next := range n.after() {
-			if !after[next] {
-				after[next] = true
-				follow(next)
+	paths := map[string]bool{path: true}
+	s.root.walk(func(target *node) {
+		for n := target; target.path == path; n = n.container().node {
+			for next := range n.andAfter() {
+				paths[next.path] = paths[next.path] || next != n
+			}
+			if n.container() == nil {
+				break
 			}
 		}
-		if owner := n.container(); owner != nil {
-			follow(owner.node)
-		}
-	}
-	s.root.walk(func(n *node) {
-		if n.path == path {
-			follow(n)
-		}
 	})
-	paths := map[string]bool{path: true}
-	for n := range after {
-		paths[n.path] = true
-	}
 	var spans []Span
 	for _, inner := range sortedKeys(s.history) {
 		for end := range len(inner) + 1 {
@@ -99,19 +88,6 @@ func (s *State) SpansFrom(path string) []Span {
 	}
 	slices.SortStableFunc(spans, func(a, b Span) int { return cmp.Compare(a.At, b.At) })
 	return spans
-}
-
-func (n *node) after() []*node {
-	if n.item != nil {
-		return n.item.followers
-	}
-	var after []*node
-	for _, e := range n.def.Out {
-		if e.Closes == nil {
-			after = append(after, n.frame.node(e.To))
-		}
-	}
-	return after
 }
 
 // apply asks again, under a new number, so that a decision on what was shown before cannot count.

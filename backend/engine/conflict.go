@@ -26,7 +26,7 @@ func (s *State) openConflict(v *visit, failure Failure, result workflow.Result) 
 		r.meter = &w.meter
 		r.retry = func(d Decided) {
 			w.merge, w.failure, w.replied, w.known = nil, &failure, w.session != "", len(w.feedback)
-			s.tryAgain(v, d)
+			s.tryAgain(v, r, d)
 		}
 	}
 	s.hold(v, r, nil)

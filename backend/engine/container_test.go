@@ -30,6 +30,24 @@ func TestMaps(t *testing.T) {
 		require.Equal(t, "m[api]", w.running())
 		require.Contains(t, w.finish("m[api]").inputs("m[ui]"), "m[api]=m[api]1")
 	})
+	t.Run("KeepLongNumbersExact", func(t *testing.T) {
+		require.Equal(t, `item={"id":1234567890123456789}`, mapped(t, "key: item.id", `[{"id": 1234567890123456789}]`).inputs("m[1234567890123456789]"))
+	})
+	t.Run("RunOverTheListAsAPersonEditedIt", func(t *testing.T) {
+		w := run(t, nodes{"plan": "format: json", "m": "type: map, over: nodes.plan.output, each: {" + reader + "}"},
+			"start>plan", "plan>m review: true, when: len(output) > 0", "m>end").json("plan", "[1, 2]")
+		edit := func(list string) engine.Decided {
+			result := output(list)
+			result.Artifacts[0].Kind = workflow.KindJSON
+			return engine.Decided{Action: workflow.Edit, Edit: result}
+		}
+		require.ErrorContains(t, w.refusal("plan", edit("[]")), "would not hold")
+		require.Equal(t, "m[0]", w.decide("plan", edit("[2]")).running())
+	})
+	t.Run("ARejectionCanGoToOneItem", func(t *testing.T) {
+		w := mapped(t, "review: true", `[1, 2]`).finish("m[0]", "m[1]").decide("m", engine.Decided{Action: workflow.Reject, Reason: "no", To: "m[1]"})
+		require.Equal(t, `m=["m[0]1","m[1]2"]`, w.finish("m[1]").accept("m").inputs("after"))
+	})
 	t.Run("ItemsResumeOneByOne", func(t *testing.T) {
 		require.Equal(t, "plan m[0] m[1] m[1]", mapped(t, "", `[1, 2]`).finish("m[0]").fail("m[1]", engine.CauseInterrupted).ran())
 	})
@@ -59,6 +77,15 @@ func TestSubworkflows(t *testing.T) {
 	t.Run("ARejectionCanLeaveThem", func(t *testing.T) {
 		w := begin(t, flow, request()).finish("a", "sub/x").decide("sub/x", engine.Decided{Action: workflow.Reject, Reason: "no", To: "a"})
 		require.Equal(t, "a=a2", w.finish("a").inputs("sub/x"))
+	})
+	t.Run("ARejectionCanEnterThem", func(t *testing.T) {
+		w := begin(t, flow, request()).finish("a", "sub/x").accept("sub/x").finish("sub/y").fail("b", engine.CauseSetup)
+		require.Equal(t, "sub=sub/y2", w.decide("b", engine.Decided{Action: workflow.Reject, Reason: "no", To: "sub/y"}).finish("sub/y").inputs("b"))
+	})
+	t.Run("KeepBackWhatTheirLastEdgeDoes", func(t *testing.T) {
+		quiet := load(t, []string{"start>sub", "sub>b", "b>end"}, nodes{"sub": "type: subworkflow, workflow: inner"}, "",
+			map[string]string{"inner": source([]string{"start>x", "x>end artifacts: []"}, nil, "")})
+		require.Empty(t, begin(t, quiet, request()).finish("sub/x").inputs("b"))
 	})
 	t.Run("CanBeReworkedFromWithin", func(t *testing.T) {
 		w := begin(t, flow, request()).finish("a", "sub/x").accept("sub/x").finish("sub/y", "b").rework("sub/y", "again")
@@ -110,6 +137,21 @@ func TestRework(t *testing.T) {
 	t.Run("AFinishedLoopBeforeTheNodeDoesNotRunAgain", func(t *testing.T) {
 		w := run(t, nil, "start>a", "a>a max_iterations: 2", "a>b", "b>end").finish("a", "a", "b").rework("b", "x")
 		require.Equal(t, "a=a2", w.inputs("b"))
+	})
+	t.Run("ObeysACheckThatRunsBeforeItsNode", func(t *testing.T) {
+		w := run(t, nodes{"test": check}, "start>test", "test>deploy when: passed", `test>no when: "!passed"`, "deploy>end", "no>end")
+		require.Equal(t, "no", w.control(engine.Stop).fail("test", engine.CauseHalted).rework("deploy", "x").exit("test", 1).running())
+	})
+	t.Run("KeepsAPersonsWordToGoOnWithinALoop", func(t *testing.T) {
+		w := run(t, nodes{"test": check, "audit": check}, "start>code", "code>test", `test>code when: "!passed", max_iterations: 1`, "test>audit when: passed",
+			`audit>code when: "!passed"`, "audit>ship when: passed", "ship>end")
+		w.finish("code").exit("test", 1).decide("test", engine.Decided{Action: workflow.Accept, To: "audit"}).finish("audit", "ship").is(engine.Completed)
+		require.Equal(t, "ship", w.rework("ship", "x").running())
+	})
+	t.Run("AResumedRoundStillHasWhatBeganIt", func(t *testing.T) {
+		w := run(t, nodes{"test": check}, fixLoop...).finish("fix").exit("test", 1).control(engine.Stop).fail("fix", engine.CauseHalted)
+		started, _ := w.state.Remainder()
+		require.Equal(t, "test=test1", begin(t, w.flow, started).inputs("fix"))
 	})
 	t.Run("OneItemOfAMap", func(t *testing.T) {
 		w := mapped(t, "", `[1, 2]`).finish("m[0]", "m[1]", "after").rework("m[1]", "x")

@@ -8,6 +8,7 @@ import (
 
 func (e Started) apply(s *State) {
 	s.given, s.paused, s.consents = e.Given, e.Paused, e.Consents
+	s.budgets, s.meter = e.Budgets, newMeter(s.flow.Budget, s.flow.OwnBudget, e.Budgets.Execution)
 	if e.Legacy != nil {
 		s.takeOver(*e.Legacy)
 	}
@@ -21,8 +22,7 @@ func (e Controlled) apply(s *State) {
 	case Resume:
 		s.paused, s.steps = false, 0
 	case Step:
-		s.paused = true
-		s.steps++
+		s.paused, s.steps = true, 1
 	case Stop:
 		s.end(Stopped, "A person stopped it.")
 	}

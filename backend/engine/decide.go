@@ -42,6 +42,9 @@ func (s *State) Vet(d Decided) (Decided, error) {
 		if d.Edit == nil || len(d.Edit.Artifacts) != 1 {
 			return d, errors.New("an edit needs the new content")
 		}
+		if r.vetEdit != nil {
+			return d, r.vetEdit(*d.Edit)
+		}
 	case workflow.Retry:
 		return d, r.vetRetry(d)
 	case workflow.Terminate:

@@ -53,8 +53,9 @@ type State struct {
 	reviews map[int]*review // the open ones
 	opened  int
 
+	budgets    Budgets
 	meter      meter
-	overBudget *review
+	overBudget bool     // a person has been asked about it
 	parked     []*visit // waiting for the execution's budget to be raised
 
 	agenda  []func() // what the current event still has to move on; a queue keeps the stack flat
@@ -70,7 +71,6 @@ func New(flow *workflow.Workflow) *State {
 		live:     map[int]*attempt{},
 		sleeping: map[int]nap{},
 		reviews:  map[int]*review{},
-		meter:    newMeter(flow.Budget, workflow.DefaultBudget),
 	}
 }
 

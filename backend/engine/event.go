@@ -14,6 +14,13 @@ type Started struct {
 	Paused   bool                `json:"paused,omitempty"`
 	Legacy   *Legacy             `json:"legacy,omitempty"`   // set for a rework
 	Consents []Consent           `json:"consents,omitempty"` // asked before anything runs
+	Budgets  Budgets             `json:"budgets,omitzero"`
+}
+
+// Budgets are the user's settings as the execution began, for a workflow that names none. Zero is the default.
+type Budgets struct {
+	Execution int64 `json:"execution,omitempty"`
+	Visit     int64 `json:"visit,omitempty"`
 }
 
 // Consent is a permission that Baton itself wants. Once given, it holds for the whole project.
@@ -24,9 +31,10 @@ type Consent struct {
 
 // Span is two snapshots of the working directory. What differs between them is an attempt's doing.
 type Span struct {
-	From string `json:"from"`
-	To   string `json:"to,omitempty"` // empty while the attempt works
-	At   int64  `json:"at"`           // orders spans, also those of different executions
+	From   string   `json:"from"`
+	To     string   `json:"to,omitempty"`     // empty while the attempt works
+	At     int64    `json:"at"`               // orders spans, also those of different executions
+	Forced []string `json:"forced,omitempty"` // captured even if ignored
 }
 
 // Snapshotted keeps a live attempt's Span, so that a crash does not lose track of its changes.

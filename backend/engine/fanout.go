@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"reflect"
@@ -100,13 +101,16 @@ func (v *visit) soleSource() *workflow.Result {
 		output.Name = workflow.OutputName
 		return &workflow.Result{Artifacts: []workflow.Artifact{output}}
 	}
-	return v.joined()
+	return v.node.frame.result(v.node.sources()[0])
 }
 
 func evalList(expr *workflow.Expr, scope workflow.Scope) ([]any, error) {
 	value, err := expr.Eval(scope)
 	if err != nil {
 		return nil, err
+	}
+	if text, ok := value.(string); ok { // such as what a check printed
+		value = workflow.Artifact{Kind: workflow.KindJSON, Text: text}.Value()
 	}
 	list, ok := asList(value)
 	if !ok {
@@ -140,7 +144,7 @@ func itemKey(expr *workflow.Expr, scope workflow.Scope, index int) (string, erro
 
 func keyText(key any) (string, error) {
 	switch key.(type) {
-	case string, int, int64, float64:
+	case string, int, int64, float64, json.Number:
 		if text, err := encode("", key); err == nil && text.Text != "" {
 			return text.Text, nil
 		}

@@ -36,14 +36,15 @@ type node struct {
 
 // edge is a workflow's edge within one frame and one round.
 type edge struct {
-	picked   bool // by its source, when that finished
-	chosen   bool // the same, unless the end of a loop has reconsidered it
-	forced   bool // by a person, at a dead end
-	refused  bool // picked, but its loop has no round left for it
-	approved bool
-	gate     *review
-	edited   *workflow.Result // what crosses in place of the source's result
-	released bool             // its target has counted it as settled
+	picked    bool // by its source, when that finished
+	chosen    bool // the same, unless the end of a loop has reconsidered it
+	forced    bool // by a person, at a dead end
+	refused   bool // picked, but its loop has no round left for it
+	overruled bool // refused, and a person had the round go on without it
+	approved  bool
+	gate      *review
+	edited    *workflow.Result // what crosses in place of the source's result
+	released  bool             // its target has counted it as settled
 }
 
 // enter begins a pass through a graph.
@@ -106,6 +107,26 @@ func (n *node) container() *visit {
 		return n.item.owner
 	}
 	return n.frame.owner
+}
+
+// andAfter is the node, and all within its frame or map that its result can reach.
+func (n *node) andAfter() map[*node]bool {
+	reached := map[*node]bool{}
+	for pending := []*node{n}; len(pending) > 0; pending = pending[1:] {
+		next := pending[0]
+		if reached[next] {
+			continue
+		}
+		if reached[next] = true; next.item != nil {
+			pending = append(pending, next.item.followers...)
+		}
+		for _, e := range next.def.Out {
+			if e.Closes == nil {
+				pending = append(pending, next.frame.node(e.To))
+			}
+		}
+	}
+	return reached
 }
 
 func (n *node) settled() bool { return n.status == Completed || n.status == Skipped }

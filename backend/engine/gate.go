@@ -46,6 +46,17 @@ func (s *State) openEdgeGate(f *frame, e *workflow.Edge) *review {
 			r.accept(d)
 		}
 	}
+	if e.When != nil && !state.forced {
+		r.vetEdit = func(edit workflow.Result) error {
+			scope := s.scope(source.visit)
+			scope.Result = new(amended(*source.visit.result, edit))
+			scope.Exhausted, _ = f.leavesExhausted(e)
+			if holds, err := e.When.Holds(scope); err != nil || !holds {
+				return fmt.Errorf("the condition of this edge, %s, would not hold for the edit; reject the work or terminate instead", e.When)
+			}
+			return nil
+		}
+	}
 	r.closed = func() { state.gate = nil }
 	return s.open(r, e.Review)
 }

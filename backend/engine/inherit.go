@@ -13,7 +13,7 @@ import (
 
 func (s *State) takeOver(legacy Legacy) {
 	s.legacy = legacy
-	s.legacy.Nodes = maps.Clone(legacy.Nodes)
+	s.legacy.Nodes, s.legacy.Carried = maps.Clone(legacy.Nodes), maps.Clone(legacy.Carried)
 	for path, past := range legacy.Past {
 		h := s.past(path)
 		maps.Copy(h.versions, past.Versions)
@@ -35,9 +35,15 @@ func (s *State) trace(n *node) {
 			return e.Closes == nil && (f.node(e.From).fresh || e.Leaves != nil && f.loop(e.Leaves).fresh)
 		})
 	}
+	if carried, ok := s.legacy.Carried[n.path]; ok {
+		delete(s.legacy.Carried, n.path)
+		if l := n.def.Loop; !fresh && l != nil && l.Head == n.def {
+			f.loop(l).carried = carried
+		}
+	}
 	if n.path == s.legacy.Target {
-		s.legacy.Target = ""
-		fresh, n.insisted = true, true
+		// A person who names a skipped node has seen why it was skipped, but not what has run since.
+		s.legacy.Target, n.insisted, fresh = "", !fresh, true
 	}
 	if fresh {
 		n.markFresh()
@@ -70,7 +76,7 @@ func (s *State) claim(v *visit) {
 			if past.To == e.To.ID && past.Route == e.Route && past.When == e.When.String() {
 				state := n.frame.edge(e)
 				state.forced, state.refused = past.Forced && e.Closes == nil, past.Refused && e.Closes != nil
-				state.approved, state.edited = past.Approved, past.Edited
+				state.approved, state.edited, state.overruled = past.Approved, past.Edited, past.Overruled && e.Closes != nil
 			}
 		}
 	}

@@ -135,6 +135,11 @@ func (v *visit) joined() *workflow.Result {
 	if n := v.node; n.item == nil {
 		if sources := n.sources(); len(sources) == 1 {
 			result := *n.frame.result(sources[0])
+			if sources[0].Artifacts != nil {
+				result.Artifacts = slices.DeleteFunc(slices.Clone(result.Artifacts), func(a workflow.Artifact) bool {
+					return !slices.ContainsFunc(v.inputs, func(input workflow.Input) bool { return input.Artifact.Name == a.Name })
+				})
+			}
 			return &result
 		}
 	}

@@ -178,7 +178,8 @@ func (f *frame) stuck(l *workflow.Loop, doubtful bool) *workflow.Edge {
 	wayOut := false
 	for _, e := range l.Exits {
 		state := f.edge(e)
-		if state.forced {
+		// A person has picked a way on, or the author has one for just this case.
+		if state.forced || state.chosen && !state.picked && !doubtful {
 			return nil
 		}
 		wayOut = wayOut || state.chosen || state.refused
@@ -249,8 +250,8 @@ func (s *State) goOn(f *frame, l *workflow.Loop, edges []*workflow.Edge) {
 		} else {
 			// The round goes on, and the person's word replaces the wish to go back.
 			for _, closing := range l.Closing {
-				if closing.From == e.From {
-					f.edge(closing).refused = false
+				if state := f.edge(closing); closing.From == e.From && state.refused {
+					state.refused, state.overruled = false, true
 				}
 			}
 			s.retract(f, e)

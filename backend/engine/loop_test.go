@@ -40,6 +40,10 @@ func TestLoops(t *testing.T) {
 		w := run(t, nil, "start>a", `a>a when: "true", max_iterations: 1`, "a>plain", "a>escalate when: exhausted", "plain>end", "escalate>end")
 		require.Equal(t, "escalate", w.finish("a").running())
 	})
+	t.Run("AnyExitCanHandleExhaustion", func(t *testing.T) {
+		w := run(t, checks, append([]string{"fix>rescue when: exhausted", "rescue>end"}, fixLoop...)...)
+		require.Equal(t, "rescue", w.finish("fix").exit("test", 1).finish("fix").exit("test", 1).running())
+	})
 	t.Run("AJoinGetsNothingFromTheRoundBefore", func(t *testing.T) {
 		w := run(t, checks, "start>pick", "pick>left when: passed", `pick>right when: "true"`, "left>join", "right>join", "join>pick max_iterations: 2", "join>end")
 		require.Equal(t, "left=left1 right=right1", w.finish("pick", "left", "right").inputs("join"))

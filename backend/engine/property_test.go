@@ -197,7 +197,7 @@ func (c *chaos) work(start engine.Start) {
 }
 
 func (c *chaos) judge(r engine.Review) {
-	d := engine.Decided{Review: r.Number, Action: r.Actions[0], Reason: "because", Edit: output("yes")}
+	d := engine.Decided{Review: r.Number, Action: r.Actions[0], Reason: "because", Edit: output("yes or no")}
 	if c.meddle(2) {
 		d.Action, c.meddled = oneOf(c.t, r.Actions...), true
 		if r.Timeout > 0 && chance(c.t, 3) {
@@ -308,13 +308,15 @@ func TestAnyEndedExecutionCanBeReworkedOrResumed(t *testing.T) {
 					return
 				}
 			}
-			wasComplete := c.state.Status() == engine.Completed
+			// A node that on_failure skipped is unfinished, although its execution completed.
+			failed := slices.ContainsFunc(effectsOf[engine.AttemptEnded](c.effects), func(a engine.AttemptEnded) bool { return a.Status == engine.Failed })
+			wasComplete := c.state.Status() == engine.Completed && !failed
 			c = play(t, c.flow, started)
 			c.replay()
 			if wasComplete && target == "" {
 				require.Empty(t, c.ran(), "finished work is never repeated")
 			}
-			if c.state.Status() == engine.Completed && target != "" && !strings.ContainsAny(target, "[/") {
+			if wasComplete && c.state.Status() == engine.Completed && target != "" && !strings.ContainsAny(target, "[/") {
 				require.Contains(t, strings.Fields(c.ran()), target)
 			}
 		}

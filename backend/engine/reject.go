@@ -82,7 +82,13 @@ func nearestProducers(n *node) []*node {
 func allProducers(n *node) []*node {
 	var producers []*node
 	for level := range upstream(n) {
-		producers = append(producers, onlyProducers(level)...)
+		for _, producer := range onlyProducers(level) {
+			producer.walk(func(inner *node) {
+				if inner.produces() {
+					producers = append(producers, inner)
+				}
+			})
+		}
 	}
 	return producers
 }
@@ -109,6 +115,7 @@ func (s *State) reject(r *review, to, reason string) {
 		visits[i] = n.visit
 	}
 	for _, n := range targets {
+		s.reenter(n.container())
 		s.reset(n)
 	}
 	for i, n := range targets {

@@ -1,6 +1,10 @@
 package engine
 
-import "baton/backend/workflow"
+import (
+	"slices"
+
+	"baton/backend/workflow"
+)
 
 // reset puts a node back to pending, with everything that its result has reached. Both a new round
 // and a rejection come down to this, which is why no result outlives what it was made from.
@@ -14,8 +18,20 @@ func (s *State) reset(n *node) {
 		n.visit = nil
 	}
 	s.move(n, Pending)
+	s.recall(n, wasSettled)
+}
+
+// recall takes a node's result back from everything that it has reached.
+func (s *State) recall(n *node, wasSettled bool) {
 	if n.item != nil {
-		return // an item is only reset at its own gate, before anything has its result
+		if wasSettled {
+			n.item.owner.fanOut.unsettled++
+			for _, follower := range n.item.followers {
+				follower.unsettled++
+				s.reset(follower)
+			}
+		}
+		return
 	}
 	f := n.frame
 	for _, e := range n.def.Out {
@@ -25,6 +41,25 @@ func (s *State) reset(n *node) {
 	if wasSettled {
 		s.reopen(f, n.def.Loop)
 	}
+}
+
+// reenter puts a finished map or subworkflow back to running, so that a node in it can run again.
+func (s *State) reenter(v *visit) {
+	if v == nil || v.result == nil {
+		return
+	}
+	n := v.node
+	s.reenter(n.container())
+	for _, r := range slices.Clone(v.reviews) {
+		s.close(r, ReviewWithdrawn)
+	}
+	wasSettled := n.settled()
+	v.result, v.spare, v.accepted, v.route, v.nowhere = nil, nil, false, "", false
+	if v.inner != nil {
+		v.inner.top.finished = false
+	}
+	s.move(n, Running)
+	s.recall(n, wasSettled)
 }
 
 // retract takes back the release of an edge.

@@ -34,7 +34,7 @@ func (s *State) recover(v *visit, failure Failure) {
 		s.resume(v)
 	case CauseBusy:
 		if w.refusals++; w.refusals > maxBusyWaits {
-			s.giveUp(v, failure)
+			s.openTrouble(v, failure) // not the node's own failure, so on_failure has no say
 		} else {
 			s.sleep(v, w.refusals)
 		}
@@ -102,7 +102,7 @@ func (s *State) openTrouble(v *visit, failure Failure) {
 	if spent := v.work.meter.reported(); spent != nil && kind == KindGuard {
 		message += fmt.Sprintf(" It has spent %d fresh tokens.", spent.Fresh())
 	}
-	s.holdWork(v, kind, message, func(d Decided) {
+	s.holdWork(v, kind, message, &v.work.meter, func(d Decided) {
 		if d.Mute && failure.Guard != "" {
 			v.work.muted = append(slices.Clone(v.work.muted), failure.Guard)
 		}
@@ -111,25 +111,25 @@ func (s *State) openTrouble(v *visit, failure Failure) {
 
 // holdWork makes a visit with no result wait for a person, who can have it tried again, with its
 // retries afresh, or supply an agent's output themselves.
-func (s *State) holdWork(v *visit, kind ReviewKind, message string, prepare func(Decided)) {
-	w := v.work
+func (s *State) holdWork(v *visit, kind ReviewKind, message string, meter *meter, prepare func(Decided)) *review {
 	r := s.judge(v.node, kind, message)
-	r.meter = &w.meter
+	r.meter = meter
 	r.retry = func(d Decided) {
 		prepare(d)
-		s.tryAgain(v, d)
+		s.tryAgain(v, r, d)
 	}
 	if v.node.def.Type == workflow.Agent {
 		r.edit = func(d Decided) { s.supply(v, d) }
 	}
 	s.hold(v, r, nil)
+	return r
 }
 
-func (s *State) tryAgain(v *visit, d Decided) {
+func (s *State) tryAgain(v *visit, r *review, d Decided) {
 	w := v.work
 	w.failures, w.refusals = 0, 0
-	if d.Budget > 0 {
-		w.meter.raise(d.Budget)
+	if d.Budget > 0 || r.Kind == KindBudget {
+		r.meter.raise(d.Budget)
 	}
 	if d.Model != "" {
 		w.model = d.Model

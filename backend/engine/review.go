@@ -58,6 +58,7 @@ type review struct {
 	Review
 	node                *node
 	accept, edit, retry func(Decided)
+	vetEdit             func(workflow.Result) error
 	rejectable          bool
 	closed              func()
 

@@ -106,6 +106,13 @@ func TestTrouble(t *testing.T) {
 	t.Run("ABusyProviderUsesNoRetry", func(t *testing.T) {
 		one(t, "retries: 0").fail("a", engine.CauseBusy).wake().fail("a", engine.CauseBusy).wake().finish("a").is(engine.Completed)
 	})
+	t.Run("AUsedUpQuotaGoesToAPersonWhateverOnFailureSays", func(t *testing.T) {
+		w := one(t, "on_failure: skip")
+		for len(w.fail("a", engine.CauseBusy).sleeps) > 0 {
+			w.wake()
+		}
+		require.Equal(t, engine.KindTrouble, w.review("a").Kind)
+	})
 	t.Run("AnInterruptionUsesNoRetry", func(t *testing.T) {
 		require.Equal(t, 2, one(t, "retries: 0").fail("a", engine.CauseInterrupted).attempt("a").Try)
 	})
@@ -130,6 +137,14 @@ func TestTrouble(t *testing.T) {
 		require.Len(t, effectsOf[engine.Halt](w.spend(workflow.Tokens{Input: 101})), 2)
 		require.Len(t, w.fail("a", engine.CauseHalted).fail("b", engine.CauseHalted).open, 1)
 		require.Equal(t, "a b", w.accept("a").running())
+	})
+	t.Run("TheUsersSettingServesWhereTheWorkflowNamesNoBudget", func(t *testing.T) {
+		for keys, halts := range map[string]int{"": 1, "budget: 200000": 0} {
+			started := request()
+			started.Budgets.Visit = 10
+			w := begin(t, load(t, []string{"start>a", "a>end"}, nodes{"a": keys}, "", nil), started)
+			require.Len(t, effectsOf[engine.Halt](w.spend(workflow.Tokens{Input: 11})), halts)
+		}
 	})
 	t.Run("TheDefaultBudgetStretchesForAProviderWithNoCache", func(t *testing.T) {
 		for cached, halts := range map[int64]int{0: 0, 100_000: 1} {

@@ -11,10 +11,11 @@ import (
 
 // Legacy is what a rework takes over from the execution before it.
 type Legacy struct {
-	Target string                 `json:"target,omitempty"` // the path that runs again whatever comes before it
-	Notes  []string               `json:"notes,omitempty"`  // feedback for every agent that runs
-	Nodes  map[string]Inheritance `json:"nodes,omitempty"`
-	Past   map[string]Past        `json:"past,omitempty"`
+	Target  string                      `json:"target,omitempty"` // the path that runs again whatever comes before it
+	Notes   []string                    `json:"notes,omitempty"`  // feedback for every agent that runs
+	Nodes   map[string]Inheritance      `json:"nodes,omitempty"`
+	Carried map[string][]workflow.Input `json:"carried,omitempty"` // to the head of each unfinished loop, by its last round
+	Past    map[string]Past             `json:"past,omitempty"`
 }
 
 // Inheritance is a finished visit, with what people decided about it.
@@ -35,13 +36,14 @@ type Inheritance struct {
 
 // EdgePast is what became of an edge, beyond what its source's result implies.
 type EdgePast struct {
-	To       string           `json:"to"`
-	Route    string           `json:"route,omitempty"`
-	When     string           `json:"when,omitempty"`
-	Forced   bool             `json:"forced,omitempty"`
-	Refused  bool             `json:"refused,omitempty"`
-	Approved bool             `json:"approved,omitempty"`
-	Edited   *workflow.Result `json:"edited,omitempty"`
+	To        string           `json:"to"`
+	Route     string           `json:"route,omitempty"`
+	When      string           `json:"when,omitempty"`
+	Forced    bool             `json:"forced,omitempty"`
+	Refused   bool             `json:"refused,omitempty"`
+	Overruled bool             `json:"overruled,omitempty"`
+	Approved  bool             `json:"approved,omitempty"`
+	Edited    *workflow.Result `json:"edited,omitempty"`
 }
 
 // Past lets a path's artifact versions count on, and keeps what people have said against its work.
@@ -116,8 +118,11 @@ func (s *State) Restore(path string, edit func(*workflow.Node, *workflow.Result)
 
 // succession is what any execution that follows this one begins with. target is where it will differ.
 func (s *State) succession(target string) Started {
-	legacy := &Legacy{Notes: s.legacy.Notes, Nodes: map[string]Inheritance{}, Past: map[string]Past{}}
+	legacy := &Legacy{Notes: s.legacy.Notes, Nodes: map[string]Inheritance{}, Past: map[string]Past{}, Carried: map[string][]workflow.Input{}}
 	s.root.walk(func(n *node) {
+		if l := n.def.Loop; l != nil && l.Head == n.def && !n.frame.loop(l).finished && n.frame.loop(l).carried != nil {
+			legacy.Carried[n.path] = n.frame.loop(l).carried
+		}
 		if v := n.visit; v != nil && v.result != nil && !v.gaveUp {
 			legacy.Nodes[n.path] = v.bequeath(target, s.past(n.path))
 		}
@@ -148,11 +153,11 @@ func (v *visit) bequeath(target string, h *history) Inheritance {
 	}
 	for _, e := range n.def.Out {
 		state := n.frame.edge(e)
-		past := EdgePast{To: e.To.ID, Route: e.Route, When: e.When.String(), Approved: state.approved, Edited: state.edited}
+		past := EdgePast{To: e.To.ID, Route: e.Route, When: e.When.String(), Approved: state.approved, Overruled: state.overruled, Edited: state.edited}
 		if !n.frame.runsAgain(e.Closes, target) && !n.frame.runsAgain(e.Leaves, target) {
 			past.Forced, past.Refused = state.forced, state.refused
 		}
-		if past.Approved || past.Forced || past.Refused {
+		if past.Approved || past.Overruled || past.Forced || past.Refused {
 			spare.Edges = append(spare.Edges, past)
 		}
 	}

@@ -59,7 +59,7 @@ func (s *State) eligible(v *visit) ([]*workflow.Edge, error) {
 	for _, e := range n.def.Out {
 		// An edge with no condition is this mode's "otherwise", which work found wanting has not earned.
 		otherwise := n.def.Routing == workflow.RouteCondition && e.When == nil
-		if n.frame.edge(e).refused || otherwise && wanting {
+		if state := n.frame.edge(e); state.refused || state.overruled || otherwise && wanting {
 			continue
 		}
 		allowed, err := s.allows(v, e, exhausted)

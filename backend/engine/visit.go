@@ -198,12 +198,23 @@ func (s *State) request() string { return s.root.node(s.flow.Start).visit.result
 // scope is what an expression at this visit can read.
 func (s *State) scope(v *visit) workflow.Scope {
 	f := v.node.frame
-	return workflow.Scope{Result: v.result, Request: s.request(), Inputs: f.inputs, Node: f.resultOf}
+	return workflow.Scope{Result: v.result, Request: s.request(), Inputs: f.inputs, Node: v.node.resultOf}
 }
 
-func (f *frame) resultOf(id string) *workflow.Result {
-	if def := f.flow.Node(id); def != nil && f.node(def).visit != nil {
-		return f.node(def).visit.result
+// resultOf is an earlier node's result as this node sees it: with any edit made on the way here.
+func (n *node) resultOf(id string) *workflow.Result {
+	f := n.frame
+	def := f.flow.Node(id)
+	if def == nil || f.node(def).visit == nil {
+		return nil
 	}
-	return nil
+	for n.item != nil {
+		n = n.item.owner.node
+	}
+	for _, e := range def.Out {
+		if edited := f.edge(e).edited; edited != nil && e.Closes == nil && f.node(e.To).andAfter()[n] {
+			return edited
+		}
+	}
+	return f.node(def).visit.result
 }

@@ -118,10 +118,17 @@ func (r record) rewrite(replace func(workflow.Artifact) (workflow.Artifact, erro
 
 func (w *rewriter) artifacts(artifacts []workflow.Artifact) []workflow.Artifact {
 	artifacts = slices.Clone(artifacts)
-	for i := 0; i < len(artifacts) && w.err == nil; i++ {
-		artifacts[i], w.err = w.replace(artifacts[i])
+	for i := range artifacts {
+		artifacts[i] = w.artifact(artifacts[i])
 	}
 	return artifacts
+}
+
+func (w *rewriter) artifact(a workflow.Artifact) workflow.Artifact {
+	if w.err == nil {
+		a, w.err = w.replace(a)
+	}
+	return a
 }
 
 func (w *rewriter) result(result *workflow.Result) *workflow.Result {
@@ -146,9 +153,17 @@ func (w *rewriter) legacy(legacy *engine.Legacy) *engine.Legacy {
 		}
 		copied.Nodes[path] = node
 	}
+	copied.Carried = maps.Clone(legacy.Carried)
+	for path, inputs := range copied.Carried {
+		inputs = slices.Clone(inputs)
+		for i := range inputs {
+			inputs[i].Artifact = w.artifact(inputs[i].Artifact)
+		}
+		copied.Carried[path] = inputs
+	}
 	for path, past := range copied.Past {
 		if past.Output != nil {
-			past.Output = &w.artifacts([]workflow.Artifact{*past.Output})[0]
+			past.Output = new(w.artifact(*past.Output))
 			copied.Past[path] = past
 		}
 	}

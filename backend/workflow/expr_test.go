@@ -64,7 +64,7 @@ func TestExpr(t *testing.T) {
 		m := valid(t, text+"  - {from: a, to: m}", nil).Node("m")
 		list, err := m.Over.Eval(scope)
 		require.NoError(t, err)
-		assert.Equal(t, []any{1.0, 2.0}, list)
+		assert.Equal(t, []any{1, 2}, list)
 		key, err := m.Key.Eval(workflow.Scope{Item: 4})
 		require.NoError(t, err)
 		assert.Equal(t, 8, key)

@@ -37,7 +37,7 @@ func TestDescribe(t *testing.T) {
 			flow, problems := workflow.Load(workflow.Source{Text: []byte(text)}, nil)
 			require.Empty(t, problems, text)
 			n := *flow.Node("n")
-			n.In, n.Out, n.Over = nil, nil, nil
+			n.In, n.Out, n.Over, n.OwnBudget = nil, nil, nil, false
 			return n
 		}
 		for _, kind := range []string{"agent", "check", "human_task", "map"} {

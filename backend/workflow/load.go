@@ -151,7 +151,7 @@ func (r *reader) readWorkflow(root *yaml.Node) {
 		case "concurrency":
 			w.Concurrency = whole(r, f, 1, maxCount)
 		case "budget":
-			w.Budget = whole[int64](r, f, 1, maxBudget)
+			w.Budget, w.OwnBudget = whole[int64](r, f, 1, maxBudget), true
 		case "inputs":
 			r.readInputs(f)
 		case "edges":

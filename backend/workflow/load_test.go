@@ -63,7 +63,7 @@ func TestLoad(t *testing.T) {
 			Review:   &workflow.Gate{Actions: []workflow.Action{"accept", "reject"}, Timeout: 2 * time.Hour, OnTimeout: workflow.TimeoutFails},
 			Identity: "I", Role: "R", Input: "In", Output: "Out", Agent: "q", Model: "m", Format: workflow.KindText,
 			Contract: workflow.Contract{Files: []string{"docs/a.md"}, Sections: []string{"Risks"}, Verdict: "v.md", Defects: "d.md"},
-			Backoff:  time.Minute, OnFailure: workflow.FailureSkips, Budget: 5000, Timeout: 90 * time.Second,
+			Backoff:  time.Minute, OnFailure: workflow.FailureSkips, Budget: 5000, OwnBudget: true, Timeout: 90 * time.Second,
 			Access: workflow.Access{Globs: []string{"docs/**", "*.md"}}, Isolate: true, In: flow.Edges[:1], Out: flow.Edges[1:],
 		}, *flow.Node("a"))
 	})

@@ -190,7 +190,7 @@ func (r *reader) readOwnKey(n *Node, f field, depth int) {
 	case "on_failure":
 		n.OnFailure = choice(r, f, failureModes...)
 	case "budget":
-		n.Budget = whole[int64](r, f, 1, maxBudget)
+		n.Budget, n.OwnBudget = whole[int64](r, f, 1, maxBudget), true
 	case "run":
 		n.Run = r.filled(f, "a shell command")
 	case "instructions":

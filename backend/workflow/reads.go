@@ -153,6 +153,8 @@ func (c *readChecker) whyNotOf(n *Node, e *Expr, use read) string {
 		if use.field != "" || e.key == "over" && e.text == strings.TrimPrefix("nodes."+use.node+".output", "nodes..") {
 			return "that of " + n.ID + " is text, with no fields or items. Give the agent `contract.schema` or `format: json`"
 		}
+	case name == "output" && n.Type == Check && !n.Disabled && use.field != "":
+		return "that of " + n.ID + " is the text that it printed. If that is JSON, write `fromJSON(output)`"
 	}
 	return ""
 }

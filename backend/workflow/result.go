@@ -1,6 +1,10 @@
 package workflow
 
-import "encoding/json"
+import (
+	"encoding/json"
+	"strconv"
+	"strings"
+)
 
 // OutputName is the name of the artifact that is a node's output.
 const OutputName = "output"
@@ -59,11 +63,37 @@ func (a Artifact) Value() any {
 		}
 		return paths
 	}
-	var decoded any
-	if a.Kind == KindJSON && json.Unmarshal([]byte(a.Text), &decoded) == nil {
-		return decoded
+	if a.Kind != KindJSON {
+		return a.Text
 	}
-	return a.Text
+	var decoded any
+	decoder := json.NewDecoder(strings.NewReader(a.Text))
+	if decoder.UseNumber(); decoder.Decode(&decoded) != nil || decoder.More() {
+		return a.Text
+	}
+	return exact(decoded)
+}
+
+// exact gives a decoded value numbers that an expression can work with. A float would round a long id.
+func exact(value any) any {
+	switch v := value.(type) {
+	case []any:
+		for i := range v {
+			v[i] = exact(v[i])
+		}
+	case map[string]any:
+		for key := range v {
+			v[key] = exact(v[key])
+		}
+	case json.Number:
+		if whole, err := strconv.Atoi(v.String()); err == nil {
+			return whole
+		}
+		if fraction, err := v.Float64(); err == nil && strings.ContainsAny(v.String(), ".eE") {
+			return fraction
+		}
+	}
+	return value
 }
 
 // Result is what one visit of a node gave.
@@ -119,11 +149,11 @@ type Defect struct {
 
 // Input is an artifact as it arrives at a node.
 type Input struct {
-	Name        string // unique among the node's inputs
-	From        string // the path of the node that made it
-	Artifact    Artifact
-	Exit        *Exit  // set when a check made it
-	Instruction string // of the edge that carried it
+	Name        string   `json:"name"` // unique among the node's inputs
+	From        string   `json:"from"` // the path of the node that made it
+	Artifact    Artifact `json:"artifact"`
+	Exit        *Exit    `json:"exit,omitempty"`        // set when a check made it
+	Instruction string   `json:"instruction,omitempty"` // of the edge that carried it
 }
 
 // Tokens is a count from an agent's own meter. The four figures do not overlap.

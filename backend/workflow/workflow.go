@@ -29,6 +29,7 @@ type Workflow struct {
 	Workdir     string
 	Concurrency int
 	Budget      int64
+	OwnBudget   bool // the file names it, so no setting replaces it
 	Inputs      []*RunInput
 	Nodes       []*Node            // in file order
 	Edges       []*Edge            // in file order
@@ -119,6 +120,7 @@ type Node struct {
 	Backoff                       time.Duration // before the first retry; it doubles each time
 	OnFailure                     OnFailure
 	Budget                        int64
+	OwnBudget                     bool
 
 	// Agents and checks.
 	Access  Access
