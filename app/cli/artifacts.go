@@ -8,6 +8,7 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
+	"baton/backend/artifact"
 	"baton/backend/service"
 )
 
@@ -74,11 +75,15 @@ func (c *cli) diffArtifact(ctx context.Context, id string, ref service.ArtifactR
 	if err != nil {
 		return err
 	}
+	return c.printDiff(diff)
+}
+
+func (c *cli) printDiff(diff artifact.Diff) error {
 	var patch strings.Builder
 	for _, file := range diff.Files {
 		patch.WriteString(file.Patch)
 		if file.Patch == "" {
-			fmt.Fprintf(&patch, "%s: %s%s\n", file.Path, file.Status, when(file.Binary, " (binary)"))
+			fmt.Fprintf(&patch, "%s: %s%s\n", file.Path, file.Status, when(file.Binary, " (binary)")+when(file.TooLarge, " (too large to compare)"))
 		}
 	}
 	return c.printDocument(diff, patch.String())

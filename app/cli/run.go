@@ -18,6 +18,8 @@ func (c *cli) runCommand() *cobra.Command {
 	var request service.RunRequest
 	var inputFile string
 	var settings []string
+	var onBranch bool
+	var branch service.BranchRequest
 	cmd := command("run FILE|WORKFLOW|template:ID", "Start an execution, and drive it until it ends or only waits",
 		c.withService(func(ctx context.Context, args []string) (err error) {
 			request.Workflow = args[0]
@@ -35,6 +37,9 @@ func (c *cli) runCommand() *cobra.Command {
 			if request.DefaultDir, err = os.Getwd(); err != nil {
 				return refuse("The current directory cannot be read (%v). Change to another.", err)
 			}
+			if onBranch || branch != (service.BranchRequest{}) {
+				request.Branch = &branch
+			}
 			id, err := c.svc.Run(ctx, request)
 			if err != nil {
 				return err
@@ -50,6 +55,9 @@ func (c *cli) runCommand() *cobra.Command {
 	flags.IntVar(&request.Revision, "revision", 0, "the revision `number` of a saved workflow (default: its current one)")
 	flags.BoolVar(&request.Rehearse, "rehearse", false, "simulate agents and checks, in a scratch folder")
 	flags.BoolVar(&request.Paused, "paused", false, "start paused, to go on with step or resume")
+	flags.BoolVar(&onBranch, "branch", false, "work on a new git branch, in a worktree of its own")
+	flags.StringVar(&branch.Name, "branch-name", "", "the branch's `name` (default: baton/ID)")
+	flags.StringVar(&branch.From, "from", "", "with uncommitted edits, `where` the branch starts: edits or head")
 	return cmd
 }
 

@@ -29,6 +29,15 @@ func writeExecution(w io.Writer, e service.Execution) {
 	if e.Parent != nil {
 		fmt.Fprintf(w, "  Rework of  %s, from %s\n", e.Parent.Execution, e.Parent.Node)
 	}
+	if b := e.Branch; b != nil {
+		fmt.Fprintf(w, "  Branch     %s, %s. %s\n", b.Name, b.Status, b.Note)
+	}
+	if e.Restore != nil {
+		fmt.Fprintf(w, "  Restore    %s To reverse that: baton unrestore %s\n", when(e.Restore.Undone, "Undone.")+when(!e.Restore.Undone, "Files were restored first."), e.ID)
+	}
+	for _, work := range e.Unmerged {
+		fmt.Fprintf(w, "  Unmerged   The work of %s, visit %d, has not reached the folder.\n", work.Node, work.Visit)
+	}
 	if t := e.Tokens; t != nil {
 		fmt.Fprintf(w, "  Tokens     %s input, %s cache read, %s cache write, %s output%s\n",
 			humanize.Comma(t.Input), humanize.Comma(t.CacheRead), humanize.Comma(t.CacheWrite), humanize.Comma(t.Output),

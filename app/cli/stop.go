@@ -12,7 +12,7 @@ const stopPatience = 10 * time.Second
 
 func (c *cli) stopCommand() *cobra.Command {
 	return command("stop ID", "Halt an execution and end it",
-		c.withService(func(ctx context.Context, args []string) error {
+		c.asPerson(func(ctx context.Context, args []string) error {
 			if err := c.svc.Stop(ctx, args[0]); err != nil {
 				return err
 			}

@@ -17,6 +17,9 @@ func (c *cli) validateCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			if !c.json {
+				writeProblems(c.stderr, validation.Hints)
+			}
 			if validation.OK {
 				return c.printLine(validation, "%s is valid.", args[0])
 			}

@@ -17,6 +17,7 @@ import (
 
 	"baton/backend/service"
 	"baton/backend/testrig"
+	"baton/backend/workspace/snapshot/snapshottest"
 )
 
 // graph writes a workflow of agents that read, one after another or all side by side.
@@ -120,4 +121,47 @@ func BenchmarkDSH(b *testing.B) {
 		}
 		report(b, total/time.Duration(b.N), "ms")
 	})
+}
+
+// BenchmarkWriter is what Baton adds to a writing node that changes one file, through the whole
+// command: a chain of five such checks less a chain of one, over four. The first snapshot is that of
+// a first execution, less a later one.
+func BenchmarkWriter(b *testing.B) {
+	for _, count := range []int{30_000, 300_000} {
+		b.Run(fmt.Sprint(count, "_files"), func(b *testing.B) {
+			env, dir := testrig.BareEnv(b), b.TempDir()
+			git := func(args ...string) time.Duration {
+				cmd := exec.CommandContext(b.Context(), "git", args...)
+				cmd.Dir, cmd.Env = dir, env
+				began := time.Now()
+				require.NoError(b, cmd.Run())
+				return time.Since(began)
+			}
+			writers := func(nodes int) time.Duration {
+				commands := make([]string, nodes)
+				for i := range commands {
+					commands[i] = fmt.Sprintf("n%d: echo more >> %s", i, snapshottest.File(i))
+				}
+				flow := filepath.Join(b.TempDir(), "flow.yaml")
+				require.NoError(b, os.WriteFile(flow, []byte(header+steps(commands...)), 0o600))
+				_, took, _ := measure(b, env, flow, "--dir", dir)
+				return took
+			}
+			snapshottest.Generate(b, dir, count)
+			git("init")
+			add := git("add", "-A")
+			git("-c", "user.name=Bench", "-c", "user.email=bench@example.com", "-c", "gc.auto=0", "commit", "-m", "all")
+			first := writers(1)
+
+			one, five, status := time.Hour, time.Hour, time.Hour
+			for b.Loop() {
+				one, five, status = min(one, writers(1)), min(five, writers(5)), min(status, git("status"))
+			}
+			node := (five - one) / 4
+			report(b, node, "ms/node")
+			b.ReportMetric(float64(node)/float64(status), "x-status")
+			report(b, first-one, "first-ms")
+			b.ReportMetric(float64(first-one)/float64(add), "x-add")
+		})
+	}
 }

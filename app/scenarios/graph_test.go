@@ -96,7 +96,7 @@ edges: [{from: start, to: coder}, {from: coder, to: tests}, {from: tests, to: si
 	for i, attempt := range second.Attempts {
 		require.Equal(t, i < 2, attempt.Superseded)
 	}
-	require.ElementsMatch(t, []service.ArtifactRef{{Node: "tests", Name: "output", Version: 2}, {Node: "coder", Name: "output", Version: 2}}, second.Waiting[0].Artifacts)
+	require.ElementsMatch(t, []service.ArtifactRef{{Node: "tests", Name: "output", Version: 2}, {Node: "coder", Name: "output", Version: 2}, {Node: "coder", Name: "files", Version: 2}}, second.Waiting[0].Artifacts)
 	require.Contains(t, u.model.Asked("make it better")[0].Text("assistant"), "Written.", "the conversation goes on, although its host is new")
 }
 

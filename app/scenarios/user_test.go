@@ -20,7 +20,7 @@ import (
 	"baton/backend/testrig"
 )
 
-const patience = 90 * time.Second
+const patience = 60 * time.Second
 
 // user is somebody with a home of their own and one project, whose workflow is flow.yaml.
 type user struct {
@@ -88,7 +88,7 @@ func (u *user) start(args ...string) *command {
 }
 
 func (c *command) exit() int {
-	watchdog := time.AfterFunc(patience, func() { _ = c.Process.Signal(syscall.SIGQUIT) })
+	watchdog := time.AfterFunc(patience, func() { _ = c.Process.Signal(syscall.SIGTERM) })
 	defer watchdog.Stop()
 	_ = c.Wait()
 	return c.ProcessState.ExitCode()

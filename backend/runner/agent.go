@@ -27,7 +27,7 @@ func (a *attempt) converse() (string, error) {
 	a.watch = guard.New(settings, a.Muted)
 	a.mu.Unlock()
 	reply, err := worker.Run(a.ctx, agent.Turn{
-		Session: a.Session, Title: a.execution.Name + ": " + a.Path, Dir: a.execution.Dir, Model: a.Model,
+		Session: a.Session, Title: a.execution.Name + ": " + a.Path, Dir: a.dir, Model: a.Model,
 		ReadOnly: a.Node.Access.ReadOnly, Prompt: a.text, Node: a.Node, Ask: a.ask, Messages: a.messages,
 	}, a.report)
 	a.mu.Lock()
@@ -43,11 +43,11 @@ func (a *attempt) hire() (agent.Agent, guard.Settings, error) {
 	if a.execution.Rehearsal {
 		return rehearsal.New(), guard.Defaults(), nil
 	}
-	settings, err := a.runner.Guards()
+	settings, err := a.driver.Guards()
 	if err != nil {
 		return nil, settings, err
 	}
-	worker, err := a.runner.Agent(cmp.Or(a.Node.Agent, a.execution.Agent))
+	worker, err := a.driver.Agent(cmp.Or(a.Node.Agent, a.execution.Agent))
 	return worker, settings, err
 }
 
@@ -82,16 +82,17 @@ func (a *attempt) heed(finding *guard.Finding) {
 }
 
 // judge holds a reply against the node's contract.
-func (a *attempt) judge(reply string, changed []string) (workflow.Result, error) {
+func (a *attempt) judge(reply string, changed []string) (*workflow.Result, error) {
 	if strings.TrimSpace(reply) == "" && len(changed)+len(a.Written) == 0 {
-		return workflow.Result{}, errors.New("the agent ended its turn with no output and no changes")
+		return nil, errors.New("the agent ended its turn with no output and no changes")
 	}
 	a.mu.Lock()
 	a.tail = lastBytes(reply, tailBytes)
 	a.mu.Unlock()
-	return contract.Check(a.Node, contract.Work{Reply: reply, Dir: a.execution.Dir, Written: func(path string) bool {
+	result, err := contract.Check(a.Node, contract.Work{Reply: reply, Dir: a.dir, Written: func(path string) bool {
 		return slices.Contains(changed, path) || slices.Contains(a.Written, path)
 	}})
+	return &result, err
 }
 
 func (a *attempt) lastWords() string {

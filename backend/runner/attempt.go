@@ -23,7 +23,7 @@ import (
 // attempt is one try of an agent or a check. Every attempt takes the path of run, real or rehearsed.
 type attempt struct {
 	engine.Start
-	runner      *Runner
+	driver      *driver
 	execution   *db.Execution
 	inbox       *inbox
 	ctx         context.Context //nolint:containedctx // it is the attempt's life, which begins before run
@@ -31,9 +31,11 @@ type attempt struct {
 	transcript  *transcript.Writer
 	text        string // an agent's prompt, or a check's input
 	attachments []prompt.Attachment
+	dir         string   // where it works
+	holds       []func() // released once its end is committed
 
 	mu      sync.Mutex
-	working bool // its turn in the working directory has come
+	working bool // and not waiting for its place, or for a merge
 	elapsed time.Duration
 	watch   *guard.Watch
 	conversation
@@ -46,11 +48,14 @@ func (s *stop) Error() string { return s.Message }
 
 // prepare readies an attempt for the commit that starts it, and returns what to record as its prompt.
 func (d *driver) prepare(start engine.Start) string {
-	a := &attempt{Start: start, runner: d.Runner, execution: &d.journal.Execution, inbox: &d.inbox}
+	a := &attempt{Start: start, driver: d, execution: &d.journal.Execution, inbox: &d.inbox}
 	a.ctx, a.cancel = context.WithCancelCause(context.Background())
 	a.transcript = transcript.NewWriter(d.Transcript(a.execution.ID, start.Number))
 	d.attempts[start.Number] = a
 
+	if start.Merge != nil {
+		return ""
+	}
 	brief := prompt.Brief{
 		Node: start.Node, Request: start.Request, Inputs: start.Inputs, Feedback: start.Feedback, Previous: start.Previous,
 		Answers: start.Answers, Round: start.Round, Rounds: start.Rounds, Continued: start.Continued, InputDir: a.inputDir(),
@@ -71,62 +76,102 @@ func (d *driver) prepare(start engine.Start) string {
 // inputDir holds the inputs that are passed as files. It lasts as long as the execution, as a later
 // attempt may continue a conversation that names them.
 func (a *attempt) inputDir() string {
-	return filepath.Join(a.runner.Home(a.execution.ID), "inputs", strconv.Itoa(a.Number))
+	return filepath.Join(a.driver.Home(a.execution.ID), "inputs", strconv.Itoa(a.Number))
 }
 
 func (a *attempt) run() {
 	defer a.cancel(nil)
 	finished := engine.Finished{Attempt: a.Number}
-	result, err := a.perform(&finished.Files)
+	err := a.perform(&finished)
 	if closing := a.transcript.Close(); err == nil && closing != nil {
 		err = &agent.SetupError{Message: fmt.Sprintf("Baton could not %v. Free some disk space and try again.", closing)}
 	}
 	if err != nil && a.ctx.Err() != nil {
 		err = context.Cause(a.ctx)
 	}
+	var event engine.Event
 	switch {
-	case errors.Is(err, errQuit):
-		return
-	case err != nil:
+	case err == nil:
+		finished.Heard = a.heard()
+		event = finished
+	case !errors.Is(err, errQuit):
 		finished.Failure = failureOf(err)
-		finished.Failure.Tail = a.lastWords()
+		if finished.Failure.Tail = a.lastWords(); finished.Failure.Cause != engine.CauseConflict {
+			finished.Result = nil
+		}
+		event = finished
+	case finished.Span != nil: // what a person edits before resuming is not its doing
+		event = engine.Snapshotted{Attempt: a.Number, Span: *finished.Span}
 	default:
-		finished.Result, finished.Heard = &result, a.heard()
+		callAll(a.holds)
+		return
 	}
-	a.inbox.post(finished)
+	a.inbox.post(event, a.holds...)
 }
 
-func (a *attempt) perform(files *[]string) (workflow.Result, error) {
+func (a *attempt) perform(f *engine.Finished) error {
 	if err := a.ctx.Err(); err != nil {
-		return workflow.Result{}, err
+		return err
 	}
 	if err := a.exportInputs(); err != nil {
-		return workflow.Result{}, setup(err)
+		return setup(err)
 	}
-	turn, err := a.takeTurn()
+	place, err := a.enter()
 	if err != nil {
-		return workflow.Result{}, setup(err)
+		return setup(err)
 	}
-	defer turn.release()
-	a.mu.Lock()
-	a.working = true
-	a.mu.Unlock()
+	defer place.leave()
 
+	reply, result, err := a.work()
+	if _, readOnly := place.(reading); !readOnly {
+		// What is stored of its changes must not be swept before the log refers to it.
+		release, err := a.driver.Store.Contents.Hold()
+		if err != nil {
+			return setup(err)
+		}
+		a.holds = append(a.holds, release)
+	}
+	written, unobserved := place.observe(f)
+	switch {
+	case unobserved != nil:
+		return setup(fmt.Errorf("what %s changed could not be recorded: %w", a.Path, unobserved))
+	case err == nil && result == nil:
+		result, err = a.judge(reply, written)
+	}
+	if f.Result = result; err != nil {
+		return err
+	}
+	if err = place.deliver(f); err != nil && !is[*stop](err) {
+		return setup(err)
+	}
+	return err
+}
+
+// work gives a result, or an agent's reply that has yet to be held against its contract.
+func (a *attempt) work() (reply string, result *workflow.Result, err error) {
+	if a.Merge != nil {
+		return "", &a.Merge.Result, nil
+	}
+	defer a.showFiles()()
+	a.setWorking(true)
+	defer a.setWorking(false)
 	if a.Node.Type == workflow.Check {
-		result, err := a.check()
-		*files = turn.changes()
-		return result, err
+		checked, err := a.check()
+		return "", &checked, err
 	}
-	reply, err := a.converse()
-	if *files = turn.changes(); err != nil {
-		return workflow.Result{}, err
-	}
-	return a.judge(reply, *files)
+	reply, err = a.converse()
+	return reply, nil, err
+}
+
+func (a *attempt) setWorking(working bool) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.working = working
 }
 
 func (a *attempt) exportInputs() error {
 	for _, attachment := range a.attachments {
-		if err := a.runner.Store.Contents.Export(attachment.Artifact, attachment.Path); err != nil && !errors.Is(err, os.ErrExist) {
+		if err := a.driver.Store.Contents.Export(attachment.Artifact, attachment.Path); err != nil && !errors.Is(err, os.ErrExist) {
 			return err
 		}
 	}
@@ -150,6 +195,12 @@ func (a *attempt) pass(stride time.Duration) {
 
 func (a *attempt) notice(text string) {
 	a.transcript.Write(agent.Event{Kind: agent.Notice, Text: text})
+}
+
+// warn is a notice that stays on the attempt's record.
+func (a *attempt) warn(text string) {
+	a.notice(text)
+	a.inbox.post(engine.Noticed{Attempt: a.Number, Text: validText(text)})
 }
 
 func setup(err error) error { return &agent.SetupError{Message: err.Error()} }

@@ -32,11 +32,12 @@ func (a *attempt) check() (workflow.Result, error) {
 	if err := errors.Join(os.MkdirAll(a.inputDir(), 0o700), os.WriteFile(input, []byte(a.text), 0o600)); err != nil {
 		return workflow.Result{}, setup(fmt.Errorf("write the check's input: %w", err))
 	}
+	defer func() { _ = os.Remove(input) }() // it can be large, and the log has all that is in it
 	output := &checkOutput{attempt: a}
 	cmd := process.Shell(a.Node.Run)
-	cmd.Dir, cmd.Stdout, cmd.Stderr = a.execution.Dir, output, output
-	cmd.Env = append(slices.Clone(a.runner.Env()), "BATON_INPUT="+input)
-	tree, err := a.runner.Processes.Start(cmd)
+	cmd.Dir, cmd.Stdout, cmd.Stderr = a.dir, output, output
+	cmd.Env = append(slices.Clone(a.driver.Env()), "BATON_INPUT="+input)
+	tree, err := a.driver.Processes.Start(cmd)
 	if err != nil {
 		return workflow.Result{}, setup(fmt.Errorf("the check could not be started in %s: %w", cmd.Dir, err))
 	}

@@ -71,8 +71,7 @@ func (a *attempt) permitted(ctx context.Context, permission string) (bool, error
 	if at >= 0 {
 		return true, nil
 	}
-	standing, err := a.runner.Store.Queries().Permissions(ctx, a.execution.Project)
-	if !slices.Contains(standing, permission) {
+	if allowed, err := a.driver.Permitted(ctx, a.execution.Project, permission); !allowed {
 		return false, err
 	}
 	a.notice("Allowed, as for the whole project: " + permission)

@@ -22,7 +22,7 @@ const (
 	maxStride = time.Second
 )
 
-// driver is this process's turn at driving one execution. One goroutine owns all of it but the inbox.
+// driver is this process's turn at driving one execution. One goroutine owns its journal and its maps.
 type driver struct {
 	*Runner
 	journal  *store.Journal
@@ -34,6 +34,12 @@ type driver struct {
 	attempts map[int]*attempt
 	working  sync.WaitGroup
 	sleeps   map[int]*time.Timer
+
+	// Its attempts share these.
+	view                liveView // of the working directory, for whoever holds that
+	settingUp           sync.Mutex
+	tenancies           sync.Map  // a mutex for each node's copy
+	unrecorded, reduced sync.Once // notices that are given once
 }
 
 type request struct {
@@ -86,10 +92,16 @@ func (d *driver) submit(propose Proposal) (taken bool, err error) {
 
 func (d *driver) run(ctx context.Context, first request) error {
 	for {
+		fresh := d.journal.Fresh()
 		refusal, err := d.takeOver(ctx, first.propose)
 		first.answer <- errors.Join(refusal, err)
 		if refusal == nil && err == nil {
+			driving, done := context.WithCancel(ctx)
+			if fresh {
+				d.snapshotStart(driving)
+			}
 			err = d.loop(ctx)
+			done()
 		}
 		if err = errors.Join(err, d.windDown(ctx, err == nil)); err != nil || d.life.Err() != nil {
 			return err
@@ -115,21 +127,21 @@ func (d *driver) takeOver(ctx context.Context, first Proposal) (refusal, err err
 			return nil, err
 		}
 	}
+	if _, err := d.journal.CatchUp(ctx); err != nil {
+		return nil, err
+	}
+	release, err := d.Store.Contents.Hold()
+	if err != nil {
+		return nil, err
+	}
+	defer release()
 	// The person's event goes first, so that a stop or a pause starts nothing.
-	refusal, err = d.commit(ctx, first, func() (events []engine.Event) {
-		for _, number := range d.journal.CutOff() {
-			events = append(events, engine.Finished{Attempt: number, Failure: interrupted()})
-		}
-		return events
-	})
+	dead := d.mourn(ctx)
+	refusal, err = d.commit(ctx, first, func() ([]engine.Event, []func()) { return dead, nil })
 	for _, sleep := range d.journal.State.Sleeps() {
 		d.sleep(sleep)
 	}
 	return refusal, err
-}
-
-func interrupted() *engine.Failure {
-	return &engine.Failure{Cause: engine.CauseInterrupted, Message: "Baton quit or crashed during this attempt, which may have left its work half done."}
 }
 
 func (d *driver) loop(ctx context.Context) (err error) {
@@ -162,8 +174,10 @@ func (d *driver) loop(ctx context.Context) (err error) {
 
 // commit appends one entry, with a person's event if there is one and then the others, and carries
 // out the commands that are owed. After a refusal nothing has changed.
-func (d *driver) commit(ctx context.Context, propose Proposal, others func() []engine.Event) (refusal, err error) {
+func (d *driver) commit(ctx context.Context, propose Proposal, others func() ([]engine.Event, []func())) (refusal, err error) {
 	var commands []engine.Effect
+	var afterwards []func()
+	defer func() { callAll(afterwards) }()
 	err = d.journal.Append(ctx, propose != nil, func(entry *store.Entry) (err error) {
 		var events []engine.Event
 		if propose != nil {
@@ -175,7 +189,9 @@ func (d *driver) commit(ctx context.Context, propose Proposal, others func() []e
 				events = append(events, event)
 			}
 		}
-		if err = d.apply(ctx, entry, append(events, others()...)); err == nil {
+		var rest []engine.Event
+		rest, afterwards = others()
+		if err = d.apply(ctx, entry, append(events, rest...)); err == nil {
 			commands, err = entry.TakeUp(ctx, d.prepare)
 		}
 		return err
@@ -189,6 +205,12 @@ func (d *driver) commit(ctx context.Context, propose Proposal, others func() []e
 		}
 	}
 	return nil, err
+}
+
+func callAll(funcs []func()) {
+	for _, f := range funcs {
+		f()
+	}
 }
 
 func (d *driver) apply(ctx context.Context, entry *store.Entry, events []engine.Event) error {
@@ -241,13 +263,19 @@ func (d *driver) windDown(ctx context.Context, sound bool) (err error) {
 	for _, timer := range d.sleeps {
 		timer.Stop()
 	}
-	if events := d.inbox.take(); sound && len(events) > 0 {
+	d.view.close()
+	events, afterwards := d.inbox.take()
+	if sound && len(events) > 0 {
 		err = d.journal.Append(ctx, false, func(entry *store.Entry) error { return d.apply(ctx, entry, events) })
 	}
+	callAll(afterwards)
 	clear(d.attempts)
 	clear(d.sleeps)
-	err = errors.Join(err, d.lock.Close())
-	if sound && err == nil && d.journal.State.Status().Ended() {
+	ended := sound && err == nil && d.journal.State.Status().Ended()
+	if ended {
+		d.Ended(ctx, &d.journal.Execution, d.journal.State.Status())
+	}
+	if err = errors.Join(err, d.lock.Close()); ended {
 		_ = os.Remove(d.lock.Path()) // on Windows a look may hold it open; deleting the execution removes it then
 	}
 	return err

@@ -20,6 +20,8 @@ import (
 	"baton/backend/guard"
 	"baton/backend/process"
 	"baton/backend/store"
+	"baton/backend/store/db"
+	"baton/backend/workspace/snapshot"
 )
 
 // Options is what a Runner works with.
@@ -30,6 +32,11 @@ type Options struct {
 	Env       func() []string // of checks
 	Agent     func(name string) (agent.Agent, error)
 	Guards    func() (guard.Settings, error)
+	Vault     *snapshot.Vault
+	Sandboxed func(agent string) bool // its host enforces read-only access
+
+	// Ended tidies up after an execution, while its last driver still has the lock.
+	Ended func(context.Context, *db.Execution, engine.Status)
 }
 
 // Runner drives any number of executions. It is safe for concurrent use.

@@ -3,68 +3,167 @@ package runner
 import (
 	"context"
 	"errors"
+	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
+	"strings"
+	"time"
 
 	"baton/backend/contract"
+	"baton/backend/engine"
+	"baton/backend/workflow"
 	"baton/backend/workspace"
+	"baton/backend/workspace/isolation"
+	"baton/backend/workspace/snapshot"
 )
 
-// turn is an attempt's hold on the working directory. A reader's holds nothing and sees no changes.
+// turn is a writer's hold on the working directory itself.
 type turn struct {
-	attempt *attempt
-	release func()
-	before  *workspace.Listing // nil when changes cannot be followed
-	stamps  map[string]string  // of the contract's files, which a listing may leave out
+	*attempt
+	release  func()
+	controls isolation.Fingerprint
+	stamps   map[string]string // of the contract's files, which count as written even with the same content
+
+	project *snapshot.Project // nil when changes are only listed
+	span    engine.Span
+	listing *workspace.Listing
 }
 
-// takeTurn waits until a writer has the working directory to itself, and notes what is in it.
-func (a *attempt) takeTurn() (*turn, error) {
+// LockDir makes the caller the only writer of a folder. It calls waiting if it has to wait.
+func (r *Runner) LockDir(ctx context.Context, dir string, waiting func()) (release func(), err error) {
+	return workspace.Lock(ctx, filepath.Join(r.DataDir, "writers"), dir, waiting)
+}
+
+func (a *attempt) lockDir() (release func(), err error) {
 	dir := a.execution.Dir
-	t := &turn{attempt: a, release: func() {}}
-	if a.Node.Access.ReadOnly {
-		return t, nil
-	}
-	var err error
-	t.release, err = workspace.Lock(a.ctx, filepath.Join(a.runner.DataDir, "writers"), dir, func() {
-		a.notice("Waiting for another execution to finish writing in " + dir + ".")
+	return a.driver.LockDir(a.ctx, dir, func() {
+		busy, _ := a.driver.Store.Queries().BusyExecutions(a.ctx) // without them the notice only says less
+		var rivals []string
+		for _, other := range busy {
+			if other.ID != a.execution.ID && (within(dir, other.Dir) || within(other.Dir, dir)) {
+				rivals = append(rivals, other.ID)
+			}
+		}
+		if len(rivals) == 0 {
+			a.notice("Waiting for another writer to finish in " + dir + ".")
+		} else {
+			a.warn(fmt.Sprintf("It has to wait its turn to write in %s, which it shares with execution %s.", dir, some(rivals)))
+		}
 	})
-	if err != nil {
+}
+
+func within(path, dir string) bool {
+	return path == dir || strings.HasPrefix(path, strings.TrimSuffix(dir, string(filepath.Separator))+string(filepath.Separator))
+}
+
+// takeTurn waits until the attempt has the working directory to itself, and notes what is in it.
+func (a *attempt) takeTurn(project *snapshot.Project) (_ place, err error) {
+	t := &turn{attempt: a, project: project}
+	if t.release, err = a.lockDir(); err != nil {
 		return nil, err
 	}
-	t.stamps = map[string]string{}
-	for _, path := range contract.Files(a.Node) {
-		t.stamps[path] = workspace.Stamp(dir, path)
+	t.controls, t.stamps = isolation.Controls(a.dir), stampContract(a.Node, a.dir)
+	if project == nil {
+		t.listing = t.scan(a.ctx)
+		return t, nil
 	}
-	t.before = t.scan(a.ctx)
+	before, err := a.snapshot(a.ctx, project)
+	if err == nil {
+		t.span = engine.Span{From: string(before), At: time.Now().UnixMicro(), Forced: contract.Files(a.Node)}
+		err = a.inbox.commit(a.ctx, engine.Snapshotted{Attempt: a.Number, Span: t.span})
+	}
+	if err != nil {
+		t.release()
+		return nil, err
+	}
 	return t, nil
 }
 
+func stampContract(node *workflow.Node, dir string) map[string]string {
+	stamps := map[string]string{}
+	for _, path := range contract.Files(node) {
+		stamps[path] = workspace.Stamp(dir, path)
+	}
+	return stamps
+}
+
+// rewritten lists the files whose stamps have moved on.
+func rewritten(stamps map[string]string, dir string) (paths []string) {
+	for path, stamp := range stamps {
+		if workspace.Stamp(dir, path) != stamp {
+			paths = append(paths, path)
+		}
+	}
+	return paths
+}
+
+func (t *turn) observe(f *engine.Finished) (written []string, err error) {
+	ctx := context.WithoutCancel(t.ctx)
+	t.reportControls(t.controls)
+	written = rewritten(t.stamps, t.dir)
+	if t.project == nil {
+		err = t.list(ctx, f, written)
+		return append(written, f.Files...), err
+	}
+	after, err := t.snapshot(ctx, t.project)
+	if err != nil {
+		return nil, err
+	}
+	t.span.To = string(after)
+	err = t.driver.describe(ctx, t.project, t.span, t.Changed, f)
+	return append(written, f.Files...), err
+}
+
+func (a *attempt) reportControls(before isolation.Fingerprint) {
+	if changed := before.Changed(isolation.Controls(a.execution.Dir)); len(changed) > 0 {
+		a.warn("Git's hooks or settings changed while it worked: " + some(changed) + ". Baton runs none of them, but your own git will: look before you use it.")
+	}
+}
+
+// list describes the changes where there are no snapshots to compare.
+func (t *turn) list(ctx context.Context, f *engine.Finished, rewritten []string) error {
+	paths := slices.Clone(rewritten)
+	if t.listing != nil {
+		if after := t.scan(ctx); after != nil {
+			paths = append(paths, t.listing.Changed(*after)...)
+		}
+	}
+	if slices.Sort(paths); len(paths) == 0 {
+		return nil
+	}
+	root, err := os.OpenRoot(t.dir)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = root.Close() }()
+	var files []workflow.File
+	room := newAllowance()
+	for _, path := range slices.Compact(paths) {
+		file := workflow.File{Path: path, Change: workflow.Added}
+		if t.stamps[path] != "" || t.listing != nil && t.listing.Has(path) {
+			file.Change = workflow.Modified
+		}
+		if info, err := root.Lstat(path); err == nil && !room.admits(info.Size()) {
+			file.Size = info.Size()
+		} else if file, err = t.driver.Store.Contents.Observe(root, file); err != nil {
+			return err
+		}
+		files = append(files, file)
+	}
+	return t.driver.accumulate(t.Changed, files, f)
+}
+
 func (t *turn) scan(ctx context.Context) *workspace.Listing {
-	a := t.attempt
-	listing, err := workspace.Scan(ctx, a.execution.Dir, a.runner.DataDir)
+	listing, err := workspace.Scan(ctx, t.dir, t.driver.DataDir)
 	if err == nil {
 		return &listing
 	}
 	if !errors.Is(err, context.Canceled) {
-		a.notice("The files that this attempt changes cannot be listed: " + err.Error() + ".")
+		t.warn("The files that it changes cannot be listed: " + err.Error() + ".")
 	}
 	return nil
 }
 
-// changes lists the paths that have changed since the turn began, even if the attempt was halted.
-func (t *turn) changes() (changed []string) {
-	a := t.attempt
-	if t.before != nil {
-		if after := t.scan(context.WithoutCancel(a.ctx)); after != nil {
-			changed = t.before.Changed(*after)
-		}
-	}
-	for path, stamp := range t.stamps {
-		if workspace.Stamp(a.execution.Dir, path) != stamp {
-			changed = append(changed, path)
-		}
-	}
-	slices.Sort(changed)
-	return slices.Compact(changed)
-}
+func (t *turn) deliver(*engine.Finished) error { return nil }
+func (t *turn) leave()                         { t.release() }

@@ -105,6 +105,9 @@ func (s *Service) Restore(ctx context.Context, id string, ref ArtifactRef) (stri
 	if err != nil {
 		return "", err
 	}
+	if content.Changes() {
+		return "", refuse("%s is the record of what %s changed. To undo changes, rework the node with a restore.", view.Name, ref.Node)
+	}
 	execution, err := s.Timeline(ctx, id)
 	if err != nil {
 		return "", err

@@ -72,24 +72,6 @@ func (s *Service) Tell(ctx context.Context, id, node, text string) error {
 	})
 }
 
-// Delete removes ended executions for good. Their reworks stay whole.
-func (s *Service) Delete(ctx context.Context, ids []string) error {
-	executions := make([]db.Execution, len(ids))
-	for i, id := range ids {
-		var err error
-		if executions[i], err = findExecution(ctx, s.store.Queries(), id); err != nil {
-			return err
-		}
-		if executions[i].EndedAt == nil {
-			return refuse("Execution %s has not ended. Stop it before deleting it.", id)
-		}
-	}
-	if err := s.store.Delete(ctx, executions); err != nil {
-		return err
-	}
-	return errors.Join(listOf(ids, s.runner.Forget)...)
-}
-
 // find reads an execution's row, once any review whose time is up has been dealt with.
 func (s *Service) find(ctx context.Context, id string) (db.Execution, error) {
 	if err := s.expire(ctx); err != nil {

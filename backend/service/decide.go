@@ -7,6 +7,7 @@ import (
 	"errors"
 	"os"
 	"strings"
+	"time"
 
 	"baton/backend/artifact"
 	"baton/backend/contract"
@@ -18,13 +19,21 @@ import (
 
 // Decide settles a review, and returns the id of its execution. The decision is on disk when it
 // returns, and of two decisions the first wins. Unless another process is driving, this one then does.
+// If the files that the review showed have changed, it is asked again in place of being decided.
 func (s *Service) Decide(ctx context.Context, d Decision) (string, error) {
+	began := time.Now()
 	execution, review, err := s.findReview(ctx, d.Review)
 	if err != nil {
 		return "", err
 	}
 	if review.ClosedAt != nil {
 		return "", settled(d.Review, review)
+	}
+	if review.Deadline != nil && *review.Deadline < began.UnixMicro() {
+		if _, err := s.store.Replay(ctx, execution.ID); err != nil {
+			return "", err
+		}
+		return "", refuse("The time for review %s is up.", d.Review)
 	}
 	if err := vetText("reason", d.Reason); err != nil {
 		return "", err
@@ -35,6 +44,11 @@ func (s *Service) Decide(ctx context.Context, d Decision) (string, error) {
 	}
 	defer release()
 	content, err := s.edited(ctx, execution, review.Node, d)
+	if err != nil {
+		return "", err
+	}
+
+	outdated, err := s.outdated(ctx, execution, review, d.Action)
 	if err != nil {
 		return "", err
 	}
@@ -52,7 +66,12 @@ func (s *Service) Decide(ctx context.Context, d Decision) (string, error) {
 		}
 		if err == nil && content != nil {
 			node, result := state.Subject(decided.Review)
-			decided.Edit, err = vetEdit(node, result, *content, execution.Dir)
+			if decided.Edit, err = vetEdit(node, result, *content, execution.Dir); err == nil {
+				_, err = state.Vet(decided)
+			}
+		}
+		if err == nil && outdated != nil {
+			return *outdated, nil
 		}
 		return decided, refusal(err)
 	})
@@ -66,6 +85,9 @@ func (s *Service) Decide(ctx context.Context, d Decision) (string, error) {
 
 func settled(id string, review db.Review) error {
 	how := "it was " + review.Status
+	if review.Status == string(engine.ReviewOutdated) {
+		how = "its files had changed, and another review has taken its place"
+	}
 	if review.Verb != "" {
 		how = "the decision was " + review.Verb
 	}
@@ -95,6 +117,8 @@ func (s *Service) edited(ctx context.Context, execution db.Execution, node strin
 		content, err = workflow.Artifact{Name: ref.Name, Kind: workflow.KindMarkdown}, nil
 	}
 	switch {
+	case err == nil && content.Changes():
+		err = refuse("%s is the record of what %s changed. Edit those files in %s itself.", ref.Name, node, execution.Dir)
 	case err != nil || d.Version != 0:
 	case d.File != "":
 		content, err = s.fileAs(content, d.File)

@@ -49,7 +49,7 @@ func (s *Service) Doctor(ctx context.Context) (Diagnosis, error) {
 	if path, err := process.LookPath(s.env(), "git"); err == nil {
 		findings = append(findings, Finding{"git", findingOK, path, ""})
 	} else {
-		findings = append(findings, Finding{"git", findingWarning, err.Error(), "Workflows run without it, but most coding agents expect it. Install git."})
+		findings = append(findings, Finding{"git", findingWarning, err.Error(), "Without it, changed files are listed but cannot be restored, and no node works in a copy. Install git."})
 	}
 	ok := !slices.ContainsFunc(findings, func(f Finding) bool { return f.Status == findingMissing })
 	return Diagnosis{OK: ok, Findings: findings, Dirs: s.options.Dirs}, nil

@@ -5,16 +5,17 @@ import (
 	"context"
 	"errors"
 	"math"
-	"slices"
 	"time"
 
 	"baton/backend/engine"
 	"baton/backend/store"
 	"baton/backend/store/db"
-	"baton/backend/workflow"
 )
 
-const defaultPage = 50
+const (
+	defaultPage = 50
+	maxNotices  = 20 // the rest are on their attempts only
+)
 
 // Executions lists a page of executions, newest first.
 func (s *Service) Executions(ctx context.Context, request ListRequest) ([]ExecutionSummary, error) {
@@ -126,9 +127,8 @@ func (s *Service) execution(ctx context.Context, id string, withOutputs bool) (v
 		if view.ExecutionSummary, err = summary(row, abandoned); err != nil {
 			return err
 		}
-		view.Unmerged = []Unmerged{}
 		r := reading{s, q, row, store.SpanOf(row.Seq), abandoned}
-		return errors.Join(r.request(ctx, &view), r.reviews(ctx, &view), r.nodes(ctx, &view), r.attempts(ctx, &view, withOutputs))
+		return errors.Join(r.request(ctx, &view), r.reviews(ctx, &view), r.nodes(ctx, &view), r.folder(ctx, &view), r.attempts(ctx, &view, withOutputs))
 	})
 	if err != nil {
 		return view, err
@@ -138,98 +138,4 @@ func (s *Service) execution(ctx context.Context, id string, withOutputs bool) (v
 		view.Reworks, err = s.summaries(ctx, reworks)
 	}
 	return view, err
-}
-
-// reading fills in the parts of an Execution.
-type reading struct {
-	*Service
-	q         *db.Queries
-	row       db.Execution
-	span      store.Span
-	abandoned bool
-}
-
-func (r reading) request(ctx context.Context, view *Execution) error {
-	first, err := r.q.FirstArtifact(ctx, db.FirstArtifactParams(r.span))
-	if err != nil {
-		return err
-	}
-	request, err := r.store.Content(first.Name, first.Kind, first.Text, first.Files)
-	view.Request = request.Text
-	return err
-}
-
-func (r reading) reviews(ctx context.Context, view *Execution) error {
-	rows, err := r.q.Reviews(ctx, db.ReviewsParams(r.span))
-	view.Waiting, view.Decided = []Review{}, []Review{}
-	for _, row := range rows {
-		review, err := reviewView(row, r.row.ID, r.row.Name)
-		switch {
-		case err != nil:
-			return err
-		case row.ClosedAt == nil:
-			view.Waiting = append(view.Waiting, review)
-		default:
-			view.Decided = append(view.Decided, review)
-		}
-	}
-	return err
-}
-
-func (r reading) nodes(ctx context.Context, view *Execution) error {
-	rows, err := r.q.Nodes(ctx, r.row.Seq)
-	view.Nodes = make(map[string]NodeState, len(rows))
-	for _, row := range rows {
-		state := NodeState{Status: seen(row.Status, r.abandoned), Taken: []int{}}
-		if err := store.Decode(row.Taken, &state.Taken); err != nil {
-			return err
-		}
-		view.Nodes[row.Path] = state
-	}
-	return err
-}
-
-func (r reading) attempts(ctx context.Context, view *Execution, withOutputs bool) error {
-	rows, err := r.q.Attempts(ctx, db.AttemptsParams(r.span))
-	if err != nil {
-		return err
-	}
-	var outputs map[ArtifactRef]db.OutputsRow
-	if withOutputs {
-		if outputs, err = r.outputs(ctx); err != nil {
-			return err
-		}
-	}
-	view.Attempts = make([]Attempt, len(rows))
-	for i, row := range rows {
-		attempt := &view.Attempts[i]
-		if *attempt, err = attemptView(row, r.abandoned); err != nil {
-			return err
-		}
-		if attempt.Status == string(engine.Running) && view.Nodes[row.Node].Status == string(engine.Waiting) {
-			attempt.Status = string(engine.Waiting)
-		}
-		if output, ok := outputs[ArtifactRef{row.Node, workflow.OutputName, int(row.Output)}]; ok {
-			content, err := r.store.Content(workflow.OutputName, output.Kind, output.Text, output.Files)
-			if err != nil {
-				return err
-			}
-			attempt.Output = content.Text
-		}
-	}
-	view.TokensIncomplete, view.Notices = slices.ContainsFunc(rows, store.Unmetered), []string{}
-	if at := slices.IndexFunc(rows, func(a db.Attempt) bool { return store.Unmetered(a) && a.Output > 0 }); at >= 0 {
-		view.Notices = append(view.Notices, "The agent of "+rows[at].Node+
-			" reports no token usage, so its cost is unknown and no budget can be enforced for it. Its timeout and the other guards still apply.")
-	}
-	return nil
-}
-
-func (r reading) outputs(ctx context.Context) (map[ArtifactRef]db.OutputsRow, error) {
-	rows, err := r.q.Outputs(ctx, db.OutputsParams(r.span))
-	outputs := make(map[ArtifactRef]db.OutputsRow, len(rows))
-	for _, row := range rows {
-		outputs[ArtifactRef{row.Node, workflow.OutputName, int(row.Version)}] = row
-	}
-	return outputs, err
 }

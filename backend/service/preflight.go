@@ -31,8 +31,6 @@ func (s *Service) preflight(ctx context.Context, plan *store.Plan) (err error) {
 		hire := [2]string{cmp.Or(n.Agent, plan.Agent), n.Model}
 		switch {
 		case err != nil || n.Disabled:
-		case n.Isolate || len(n.Access.Globs) > 0:
-			err = refuse("%s uses `isolate` or a list of paths as its `access`, which this version of Baton cannot enforce. Use `access: read` or `access: write`.", n.ID)
 		case n.Type == workflow.Check:
 			err = s.vetCommand(ctx, n)
 		case n.Type == workflow.Agent && !vetted[hire]:

@@ -99,9 +99,10 @@ func (s *Service) expire(ctx context.Context) error {
 	if s.options.Resident {
 		commit = s.runner.Submit
 	}
-	for i := 0; i < len(due) && err == nil; i++ {
-		err = commit(ctx, due[i].ExecutionID, func(*engine.State) (engine.Event, error) {
-			return engine.Expired{Review: store.Number(due[i].ID)}, nil
+	for _, review := range due {
+		// One damaged execution must not block the rest. A decision on it meets the same error.
+		_ = commit(ctx, review.ExecutionID, func(*engine.State) (engine.Event, error) {
+			return engine.Expired{Review: store.Number(review.ID)}, nil
 		})
 	}
 	return err

@@ -18,6 +18,9 @@ func (s *Service) Rework(ctx context.Context, request ReworkRequest) (string, er
 	if strings.TrimSpace(request.Reason) == "" {
 		return "", refuse("A rework needs a reason, which goes to the agent.")
 	}
+	if request.Overwrite && !request.Restore {
+		return "", refuse("Overwriting goes only with a restore.")
+	}
 	if err := vetText("reason", request.Reason); err != nil {
 		return "", err
 	}
@@ -41,6 +44,9 @@ func (s *Service) Rework(ctx context.Context, request ReworkRequest) (string, er
 	}
 	if err := s.fillNewInputs(&plan); err != nil {
 		return "", err
+	}
+	if request.Restore && !plan.Rehearsal {
+		return s.startRestored(ctx, parent, plan, request.Overwrite)
 	}
 	return s.start(ctx, plan)
 }

@@ -3,6 +3,7 @@ package service
 import (
 	"cmp"
 	"context"
+	"errors"
 	"path/filepath"
 	"strings"
 
@@ -49,6 +50,9 @@ func (s *Service) Run(ctx context.Context, request RunRequest) (string, error) {
 	}
 	given := workflow.Artifact{Name: workflow.OutputName, Kind: workflow.KindText, Text: request.Request}
 	plan.Started = engine.Started{Given: append([]workflow.Artifact{given}, inputs...), Paused: request.Paused}
+	if request.Branch != nil && !plan.Rehearsal {
+		return s.startOnBranch(ctx, plan, *request.Branch)
+	}
 	return s.start(ctx, plan)
 }
 
@@ -66,15 +70,43 @@ func (o *opened) workdir() string {
 }
 
 func (s *Service) start(ctx context.Context, plan store.Plan) (string, error) {
+	if err := s.ready(ctx, &plan); err != nil {
+		return "", err
+	}
+	return plan.ID, s.launch(ctx, plan)
+}
+
+// ready completes a plan, or refuses it. It changes nothing.
+func (s *Service) ready(ctx context.Context, plan *store.Plan) error {
 	if plan.Rehearsal {
 		plan.Dir, plan.Project, plan.Agent = s.runner.Scratch(plan.ID), "", "rehearsal"
-	} else if err := s.preflight(ctx, &plan); err != nil {
-		return "", err
+		return nil
 	}
-	if err := s.runner.Start(ctx, plan); err != nil {
-		return "", err
+	settings, err := s.Settings(ctx)
+	plan.Started.Budgets = engine.Budgets(settings.Budgets)
+	if err == nil && plan.Parent != nil {
+		err = s.requireOpenBranch(ctx, *plan.Parent)
 	}
-	return plan.ID, nil
+	if err == nil {
+		err = s.preflight(ctx, plan)
+	}
+	if err == nil {
+		plan.Started.Consents, err = s.consents(ctx, plan)
+	}
+	return err
+}
+
+func (s *Service) launch(ctx context.Context, plan store.Plan) error {
+	if plan.Parent != nil && !plan.Rehearsal {
+		if err := s.vault.Inherit(plan.ID, plan.Parent.ID); err != nil {
+			return err
+		}
+	}
+	err := s.runner.Start(ctx, plan)
+	if err != nil {
+		err = errors.Join(err, s.vault.Forget(context.WithoutCancel(ctx), plan.ID))
+	}
+	return err
 }
 
 func titleOf(request string) string {

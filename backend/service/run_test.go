@@ -43,7 +43,7 @@ func TestARefusedRunLeavesNothingBehind(t *testing.T) {
 		"not a workflow file":     {Workflow: "nothing.yaml"},
 		"dsh was not found":       {Workflow: d.write("c.yaml", chain("", "a: "+agentNode))},
 		"no agent named":          {Workflow: d.write("d.yaml", chain("", check)), Agent: "nobody"},
-		"cannot enforce":          {Workflow: d.write("e.yaml", chain("", check+", access: [docs/**]"))},
+		"repository":              {Workflow: d.write("e.yaml", chain("", check)), Branch: &service.BranchRequest{}},
 		"not UTF-8":               {Workflow: d.write("f.yaml", chain("", check)), Request: "caf\xe9"},
 		"topic is required":       {Workflow: d.write("g.yaml", chain("inputs: {topic: {type: text, required: true}}", check))},
 		`Did you mean "topic"`:    {Workflow: filepath.Join(d.project, "g.yaml"), Inputs: map[string][]string{"topik": {"x"}}},

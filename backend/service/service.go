@@ -5,8 +5,11 @@ package service
 import (
 	"context"
 	"errors"
+	"path/filepath"
 	"sync"
+	"time"
 
+	"baton/backend/config"
 	"baton/backend/guard"
 	"baton/backend/library"
 	"baton/backend/paths"
@@ -15,6 +18,14 @@ import (
 	"baton/backend/runner"
 	"baton/backend/shellenv"
 	"baton/backend/store"
+	"baton/backend/workspace/snapshot"
+)
+
+const (
+	snapshotsDir = "snapshots"
+
+	// lockPatience is how long a person's request waits for a folder's writer.
+	lockPatience = 5 * time.Second
 )
 
 // Options says where a Service keeps its state, and what kind of process it serves.
@@ -33,6 +44,7 @@ type Service struct {
 	processes *process.Supervisor
 	roster    *roster.Roster
 	runner    *runner.Runner
+	vault     *snapshot.Vault
 	env       func() []string
 
 	life       context.Context //nolint:containedctx // of what runs in the background, until Close
@@ -53,8 +65,13 @@ func Open(ctx context.Context, options Options) (*Service, error) {
 	s.life, s.end = context.WithCancel(context.WithoutCancel(ctx))
 	s.env = sync.OnceValue(func() []string { return shellenv.Load(s.life, options.LoginShell) })
 	s.roster = roster.New(roster.Options{Dirs: dirs, Env: s.env, Processes: s.processes})
+	s.vault = snapshot.NewVault(filepath.Join(dirs.Data, snapshotsDir), []string{dirs.Data, dirs.Config, dirs.State, dirs.Cache}, s.env)
 	s.runner = runner.New(runner.Options{
-		Store: stored, DataDir: dirs.Data, Processes: s.processes, Env: s.env, Agent: s.roster.Get,
+		Store: stored, DataDir: dirs.Data, Processes: s.processes, Env: s.env, Agent: s.roster.Get, Vault: s.vault, Ended: s.tidyUp,
+		Sandboxed: func(name string) bool {
+			settings, _ := s.Settings(s.life) // faulty settings fail the attempt by themselves
+			return settings.Agents[name].Kind != config.KindACP
+		},
 		Guards: func() (guard.Settings, error) {
 			settings, err := s.Settings(s.life)
 			return settings.Guards, err
@@ -64,6 +81,7 @@ func Open(ctx context.Context, options Options) (*Service, error) {
 	s.spawn(s.keepDeadlines)
 	if options.Resident {
 		s.spawn(func(context.Context) { s.env() })
+		s.spawn(s.keepPruning)
 		s.spawn(func(context.Context) { _ = s.processes.Reap() }) // every driver tries again, and reports
 	}
 	return s, nil

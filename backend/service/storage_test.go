@@ -5,9 +5,11 @@ package service_test
 import (
 	"crypto/sha256"
 	"fmt"
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 
@@ -54,6 +56,17 @@ func TestTheLogStaysBoundedAndDeletingReturnsSpace(t *testing.T) {
 	require.NoError(t, d.Delete(t.Context(), ids))
 	require.Less(t, sizeOf(t, d.database()+"*"), full/10)
 	require.Empty(t, must(filepath.Glob(filepath.Join(d.dirs.Data, "executions", "*"))))
+}
+
+func TestADamagedExecutionBlocksNoOtherAndCanBeDeleted(t *testing.T) {
+	d := newDesk(t)
+	damaged := d.run(chain("", "long: type: check, run: seq 1 100000", "h: type: human_task, instructions: Look., timeout: 1s"))
+	require.NoError(t, os.RemoveAll(filepath.Join(d.dirs.Data, "contents")))
+	time.Sleep(time.Until(*damaged.Waiting[0].Deadline))
+
+	require.Equal(t, "waiting", d.rehearse(gated).Status)
+	require.ErrorContains(t, second(d.decide(damaged, service.Decision{Action: "accept"})), "stored content")
+	require.NoError(t, d.Delete(t.Context(), []string{damaged.ID}))
 }
 
 func TestDeletingKeepsWhatAReworkInherits(t *testing.T) {

@@ -16,7 +16,7 @@ func (s *Service) Validate(ctx context.Context, ref string) (Validation, error) 
 	if err != nil {
 		return Validation{}, err
 	}
-	return Validation{OK: len(o.problems) == 0, Problems: orEmpty(o.problems), Hints: []workflow.Problem{}}, nil
+	return Validation{OK: len(o.problems) == 0, Problems: orEmpty(o.problems), Hints: orEmpty(o.flow.Hints())}, nil
 }
 
 // Workflow returns a workflow to draw. A revision of 0 is the current one.

@@ -192,6 +192,9 @@ func (j *Journal) fold(event engine.Event) []engine.Effect {
 	return effects
 }
 
+// Fresh reports whether the log holds nothing but its first entry.
+func (j *Journal) Fresh() bool { return j.entries == 1 }
+
 // Owes reports whether the log holds commands that no driver has taken up.
 func (j *Journal) Owes() bool { return len(j.owed) > 0 }
 

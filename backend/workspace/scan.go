@@ -108,6 +108,12 @@ func (w *walker) walk(ctx context.Context, folder string) error {
 	return ctx.Err()
 }
 
+// Has reports whether a file is in the listing.
+func (l Listing) Has(path string) bool {
+	_, ok := l.files[path]
+	return ok
+}
+
 // Changed returns the files that were added, changed or removed between l and a later listing. The
 // result is sorted, and never nil.
 func (l Listing) Changed(after Listing) []string {

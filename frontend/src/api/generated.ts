@@ -7,8 +7,10 @@ export interface Methods {
   Artifacts(id: string): Promise<Artifact[]>;
   Attempt(id: string, number: number): Promise<AttemptDetail>;
   AttemptArtifacts(id: string, number: number): Promise<Versioned[]>;
+  AttemptChanges(id: string, number: number): Promise<ArtifactDiff>;
   AttemptInputs(id: string, number: number): Promise<AttemptInputs>;
   BuiltInBudgets(): Promise<ConfigBudgets>;
+  CloseBranch(id: string): Promise<null>;
   Compare(left: string, right: string): Promise<Comparison>;
   CompareArtifact(left: string, right: string, node: string, name: string): Promise<ArtifactDiff>;
   Completions(ref: string, node: string, key: string): Promise<string[]>;
@@ -25,15 +27,18 @@ export interface Methods {
   Executions(request: ListRequest): Promise<ExecutionSummary[]>;
   ExportDraft(id: string, path: string): Promise<string>;
   ExportDraftAs(title: string, name: string, id: string): Promise<string>;
+  FileChanges(id: string, ref: ArtifactRef): Promise<ArtifactDiff>;
   FollowTranscript(id: string, number: number, after: number): Promise<TranscriptPage>;
   ForgetPermission(dir: string, permission: string): Promise<null>;
   History(request: HistoryRequest): Promise<History>;
   Import(path: string): Promise<WorkflowSummary>;
   Inbox(): Promise<InboxItem[]>;
   KnownAgents(): Promise<RosterOffer[]>;
+  Land(id: string, which: Unmerged): Promise<null>;
   LastResults(ref: string): Promise<ExecutionSummary[]>;
   ListChanges(id: string, ref: ArtifactRef, from: number): Promise<ChangeList>;
   LiveFiles(id: string, number: number): Promise<string[]>;
+  MergeBranch(id: string): Promise<null>;
   Models(name: string): Promise<AgentModel[]>;
   OpenDraft(ref: string): Promise<Draft>;
   OpenFile(ref: FileRef): Promise<boolean>;
@@ -46,9 +51,12 @@ export interface Methods {
   PickFolder(title: string): Promise<string>;
   Presets(): Promise<Template[]>;
   Preview(file: File): Promise<ArtifactPreview>;
+  PreviewRestore(id: string, node: string): Promise<RestorePreview>;
   ProjectWorkflows(dir: string): Promise<WorkflowFile[]>;
   Projects(): Promise<Project[]>;
+  Prune(): Promise<number>;
   RedoDraft(id: string): Promise<Draft>;
+  Repository(dir: string): Promise<Repository>;
   Restore(id: string, ref: ArtifactRef): Promise<string>;
   RestoreRevision(id: string, revision: number): Promise<Draft>;
   Result(id: string): Promise<Versioned[]>;
@@ -72,6 +80,7 @@ export interface Methods {
   ShowFile(ref: FileRef): Promise<null>;
   Step(id: string): Promise<null>;
   Stop(id: string): Promise<null>;
+  Storage(): Promise<Storage>;
   SyncDraft(id: string, version: number): Promise<Draft | null>;
   Tell(id: string, node: string, text: string): Promise<null>;
   Templates(): Promise<Template[]>;
@@ -79,6 +88,8 @@ export interface Methods {
   Timeline(id: string): Promise<Execution>;
   Transcript(request: TranscriptRequest): Promise<TranscriptPage>;
   UndoDraft(id: string): Promise<Draft>;
+  UndoRestore(id: string, overwrite: boolean): Promise<null>;
+  UnmergedChanges(id: string, which: Unmerged): Promise<ArtifactDiff>;
   Usage(request: UsageRequest): Promise<Usage>;
   UseLanguage(preferred: string): Promise<string>;
   Warm(name: string): Promise<null>;
@@ -552,8 +563,26 @@ export interface Project {
   name: string;
 }
 
+export interface Repository {
+  problem: string;
+  current: string;
+  dirty: string[];
+}
+
 export interface Restore {
   undone: boolean;
+}
+
+export interface RestorePreview {
+  steps: RestoreStep[];
+  note: string;
+}
+
+export interface RestoreStep {
+  path: string;
+  action: string;
+  conflict: boolean;
+  unrestorable: boolean;
 }
 
 export interface Review {
@@ -648,6 +677,15 @@ export interface RunRequest {
   rehearse?: boolean;
   paused?: boolean;
   branch?: BranchRequest;
+}
+
+export interface Storage {
+  executions: number;
+  expendable: number;
+  database: number;
+  contents: number;
+  snapshots: number;
+  work: number;
 }
 
 export interface Template {

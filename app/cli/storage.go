@@ -1,0 +1,34 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"io"
+
+	"github.com/dustin/go-humanize"
+	"github.com/spf13/cobra"
+)
+
+func (c *cli) storageCommand() *cobra.Command {
+	cmd := command("storage", "Say what Baton keeps on disk", c.withService(func(ctx context.Context, _ []string) error {
+		storage, err := c.svc.Storage(ctx)
+		if err != nil {
+			return err
+		}
+		return c.print(storage, func(w io.Writer) {
+			size := func(bytes int64) string { return humanize.Bytes(uint64(bytes)) }
+			fmt.Fprintf(w, "Executions  %d, of which the retention settings no longer keep %d\n", storage.Executions, storage.Expendable)
+			fmt.Fprintf(w, "Database    %s\nArtifacts   %s\nSnapshots   %s\nTranscripts, copies and worktrees  %s\n",
+				size(storage.Database), size(storage.Contents), size(storage.Snapshots), size(storage.Work))
+		})
+	}))
+	cmd.AddCommand(command("prune", "Delete the executions that the retention settings no longer keep",
+		c.asPerson(func(ctx context.Context, _ []string) error {
+			deleted, err := c.svc.Prune(ctx)
+			if err != nil {
+				return err
+			}
+			return c.printLine(map[string]int{"deleted": deleted}, "Deleted %d.", deleted)
+		})))
+	return cmd
+}

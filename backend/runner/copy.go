@@ -1,0 +1,193 @@
+package runner
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+
+	"baton/backend/contract"
+	"baton/backend/engine"
+	"baton/backend/store"
+	"baton/backend/store/db"
+	"baton/backend/workspace/isolation"
+	"baton/backend/workspace/snapshot"
+)
+
+// isolated is a node's own copy of the working directory. Its attempts share it, so a retry goes on
+// from where the last one got to, and only work that succeeded is merged.
+type isolated struct {
+	*attempt
+	project  *snapshot.Project
+	copy     *isolation.Copy
+	tenancy  *sync.Mutex
+	controls isolation.Fingerprint
+	stamps   map[string]string
+	written  []string
+}
+
+func (r *Runner) copiesOf(id string) string { return filepath.Join(r.Home(id), "copies") }
+
+func (r *Runner) copyHome(id, path string) string {
+	digest := sha256.Sum256([]byte(path))
+	return filepath.Join(r.copiesOf(id), fmt.Sprintf("%x", digest[:6]))
+}
+
+func (a *attempt) enterCopy(project *snapshot.Project) (place, error) {
+	// A rejected visit's attempt may still be winding down there.
+	tenancy, _ := a.driver.tenancies.LoadOrStore(a.Path, &sync.Mutex{})
+	c := &isolated{attempt: a, project: project, copy: isolation.At(project, a.driver.copyHome(a.execution.ID, a.Path))}
+	c.tenancy, _ = tenancy.(*sync.Mutex)
+	c.tenancy.Lock()
+	if err := c.prepare(); err != nil {
+		c.leave()
+		return nil, err
+	}
+	a.dir = c.copy.Dir()
+	c.controls, c.stamps = isolation.Controls(a.execution.Dir), stampContract(a.Node, a.dir)
+	return c, nil
+}
+
+func (c *isolated) prepare() error {
+	visit := strconv.Itoa(c.Visit)
+	if c.copy.Filled(visit) {
+		if c.Merge == nil || c.Merge.Side == engine.SideEdited {
+			return nil
+		}
+		return c.copy.Resolve(c.ctx, map[string]isolation.Side{engine.SideProject: isolation.Ours, engine.SideNode: isolation.Theirs}[c.Merge.Side])
+	}
+	if c.Merge != nil {
+		return errors.New("the copy in which the conflict was to be settled is gone. Terminate the execution, and land its unmerged work or rework the node")
+	}
+	from, err := c.snapshot(c.ctx, c.project)
+	if err != nil {
+		return err
+	}
+	setup, err := c.allowedSetup()
+	if err != nil {
+		return err
+	}
+	if err := c.copy.Fill(c.ctx, isolation.FillOptions{Owner: c.execution.ID, Visit: visit, From: from, Setup: setup, Run: c.runSetup}); err != nil {
+		return fmt.Errorf("make a copy of %s: %w", c.execution.Dir, err)
+	}
+	return c.noteUnmerged(c.ctx, snapshot.Span{}) // so that a crash leaves word of the copy
+}
+
+func (c *isolated) noteUnmerged(ctx context.Context, span snapshot.Span) error {
+	if c.Node.Access.ReadOnly {
+		return nil
+	}
+	return c.driver.Store.Write(ctx, func(q *db.Queries) error {
+		return q.PutUnmerged(ctx, db.PutUnmergedParams{
+			Execution: c.execution.Seq, Node: c.Path, Visit: int64(c.Visit), Base: string(span.From), Tip: string(span.To),
+		})
+	})
+}
+
+func (c *isolated) observe(*engine.Finished) ([]string, error) {
+	ctx := context.WithoutCancel(c.ctx)
+	c.reportControls(c.controls)
+	span, err := c.copy.Keep(ctx, c.execution.ID, contract.Files(c.Node))
+	if err != nil {
+		return nil, fmt.Errorf("take a snapshot of the copy: %w", err)
+	}
+	changes, err := c.project.Changes(ctx, span.From, span.To)
+	for _, change := range changes {
+		c.written = append(c.written, change.Path)
+	}
+	return append(rewritten(c.stamps, c.dir), c.written...), errors.Join(err, c.noteUnmerged(ctx, span))
+}
+
+func (c *isolated) deliver(f *engine.Finished) error {
+	refused := c.written
+	if !c.Node.Access.ReadOnly {
+		var err error
+		if refused, err = c.merge(f); err != nil {
+			return err
+		}
+	}
+	if len(refused) > 0 {
+		c.warn("It wrote outside its access, and that was kept out of the project: " + some(refused) + ".")
+	}
+	ctx := context.WithoutCancel(c.ctx)
+	err := c.driver.Store.Write(ctx, func(q *db.Queries) error {
+		return q.DropUnmerged(ctx, db.DropUnmergedParams{Execution: c.execution.Seq, Node: c.Path, Visit: int64(c.Visit)})
+	})
+	// Other nodes keep theirs, set up, for another round; a map's items are too many for that.
+	if err == nil && strings.Contains(c.Path, "[") {
+		_, _ = c.copy.Remove(ctx, c.execution.ID) // the end of the execution tries again
+	}
+	return err
+}
+
+func (c *isolated) merge(f *engine.Finished) (refused []string, err error) {
+	release, err := c.lockDir()
+	if err != nil {
+		return nil, err
+	}
+	defer release()
+	ctx := context.WithoutCancel(c.ctx) // half a merge is worse than a whole one
+	merged, err := c.copy.Merge(ctx, isolation.MergeOptions{Owner: c.execution.ID, Force: contract.Files(c.Node), Allows: c.Node.Access.Allows})
+	if conflict, ok := errors.AsType[*isolation.Conflict](err); ok {
+		return nil, &stop{Cause: engine.CauseConflict, Message: validText(fmt.Sprintf(
+			"The changes of %s conflict with the project's in %s. Nothing has been merged. Its copy, %s, now has both, "+
+				"with conflict markers where they differ: settle them there, and leave no marker.", c.Path, some(conflict.Paths), c.dir))}
+	}
+	if err != nil {
+		return nil, fmt.Errorf("merge the copy: %w", err)
+	}
+	span := engine.Span{From: string(merged.Span.From), To: string(merged.Span.To), At: time.Now().UnixMicro()}
+	c.inbox.post(engine.Snapshotted{Attempt: c.Number, Span: span})
+	return merged.Refused, c.driver.describe(ctx, c.project, span, c.Changed, f)
+}
+
+func (c *isolated) leave() { c.tenancy.Unlock() }
+
+// RemoveCopies removes an ended execution's copies. Unmerged work stays, as snapshots.
+func (r *Runner) RemoveCopies(ctx context.Context, execution *db.Execution) error {
+	if _, err := os.Stat(r.copiesOf(execution.ID)); err != nil {
+		return nil //nolint:nilerr // it had none
+	}
+	project, err := r.Vault.Project(execution.Dir)
+	if err != nil {
+		return err
+	}
+	attempts, err := r.Store.Queries().Attempts(ctx, db.AttemptsParams(store.SpanOf(execution.Seq)))
+	if err != nil {
+		return err
+	}
+	unmerged, err := r.Store.Queries().Unmerged(ctx, execution.Seq)
+	if err != nil {
+		return err
+	}
+	for _, attempt := range slices.Backward(attempts) {
+		home := r.copyHome(execution.ID, attempt.Node)
+		if _, err := os.Stat(home); err != nil {
+			continue
+		}
+		c := isolation.At(project, home)
+		at := slices.IndexFunc(unmerged, func(u db.Unmerged) bool { return u.Node == attempt.Node && c.Filled(fmt.Sprint(u.Visit)) })
+		if at >= 0 {
+			// It is written down before the copy goes, with whatever a person or a dead agent did there last.
+			span, err := c.Keep(ctx, execution.ID, nil)
+			if unmerged[at].Base, unmerged[at].Tip = string(span.From), string(span.To); err == nil {
+				err = r.Store.Write(ctx, func(q *db.Queries) error { return q.PutUnmerged(ctx, db.PutUnmergedParams(unmerged[at])) })
+			}
+			if err != nil {
+				return err
+			}
+		}
+		if _, err := c.Remove(ctx, execution.ID); err != nil {
+			return err
+		}
+	}
+	_ = os.Remove(r.copiesOf(execution.ID))
+	return nil
+}

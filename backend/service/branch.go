@@ -1,0 +1,219 @@
+package service
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"baton/backend/engine"
+	"baton/backend/store"
+	"baton/backend/store/db"
+	"baton/backend/workspace"
+	"baton/backend/workspace/branch"
+	"baton/backend/workspace/git"
+)
+
+// The values of Branch.Status.
+const (
+	branchOpen   = "open"
+	branchMerged = "merged"
+	branchClosed = "closed"
+)
+
+// The values of BranchRequest.From.
+const (
+	FromHead  = "head"
+	FromEdits = "edits"
+)
+
+// Repository says whether executions in a folder can work on a branch, and from what.
+func (s *Service) Repository(ctx context.Context, dir string) (Repository, error) {
+	dir, err := workspace.Resolve(dir)
+	if err != nil {
+		return Repository{}, refusal(err)
+	}
+	var repo branch.Repo
+	program, err := git.Find(s.env())
+	if err == nil {
+		repo, err = branch.Inspect(ctx, program, dir)
+	}
+	if err != nil {
+		return Repository{Problem: refusal(err).Error(), Dirty: []string{}}, nil
+	}
+	return Repository{Current: repo.Current, Dirty: orEmpty(repo.Dirty)}, nil
+}
+
+func (s *Service) branchHome(id string) string {
+	return filepath.Join(s.options.Dirs.Data, "branches", id)
+}
+
+// startOnBranch starts an execution in the worktree of a new branch.
+func (s *Service) startOnBranch(ctx context.Context, plan store.Plan, request BranchRequest) (string, error) {
+	repo, err := s.Repository(ctx, plan.Project)
+	switch {
+	case err != nil:
+		return "", err
+	case repo.Problem != "":
+		return "", refuse("%s", repo.Problem)
+	case !slices.Contains([]string{"", FromHead, FromEdits}, request.From):
+		return "", refuse("A branch starts from %q or from %q, not from %q.", FromHead, FromEdits, request.From)
+	case request.From == "" && len(repo.Dirty) > 0:
+		return "", refuse("%s has uncommitted edits, in %d files. Say whether the branch starts from them (--from edits) or without them (--from head). "+
+			"Either way they stay uncommitted, and yours.", plan.Project, len(repo.Dirty))
+	}
+	plan.Branch, plan.NewBranch = &plan.ID, cmp.Or(request.Name, "baton/"+plan.ID)
+	if err := s.ready(ctx, &plan); err != nil {
+		return "", err
+	}
+	program, err := git.Find(s.env())
+	if err != nil {
+		return "", err
+	}
+	project, err := s.vault.Project(plan.Project)
+	if err != nil {
+		return "", err
+	}
+	made, err := branch.Create(ctx, branch.CreateOptions{
+		Git: program, Project: project, Owner: plan.ID, Name: plan.NewBranch, Home: s.branchHome(plan.ID), FromEdits: request.From == FromEdits,
+	})
+	if err != nil {
+		return "", refusal(err)
+	}
+	plan.Dir = made.Dir()
+	if err := s.launch(ctx, plan); err != nil {
+		return "", errors.Join(err, made.Remove(context.WithoutCancel(ctx)))
+	}
+	return plan.ID, nil
+}
+
+func (s *Service) openBranch(execution db.Execution) (*branch.Branch, error) {
+	program, err := git.Find(s.env())
+	if err != nil {
+		return nil, refusal(err)
+	}
+	project, err := s.vault.Project(execution.Project)
+	if err != nil {
+		return nil, refusal(err)
+	}
+	return branch.Open(program, project, s.branchHome(*execution.Branch))
+}
+
+// commitBranch commits what a completed execution changed. It can be repeated.
+func (s *Service) commitBranch(ctx context.Context, execution db.Execution) error {
+	worktree, err := s.openBranch(execution)
+	if err != nil {
+		return err
+	}
+	release, err := s.lockDir(ctx, execution.Dir)
+	if err != nil {
+		return err
+	}
+	defer release()
+	commit, err := worktree.Commit(ctx, fmt.Sprintf("%s\n\nMade by the Baton workflow %q, in execution %s.\n", cmp.Or(execution.Title, execution.Name), execution.Name, execution.ID))
+	if err != nil || commit == "" {
+		return err
+	}
+	return s.moveBranch(ctx, execution, branchOpen, "Committed as "+commit+".")
+}
+
+func (s *Service) moveBranch(ctx context.Context, execution db.Execution, status, note string) error {
+	return s.store.Write(ctx, func(q *db.Queries) error {
+		return q.MoveBranch(ctx, db.MoveBranchParams{ID: *execution.Branch, Status: status, Note: note})
+	})
+}
+
+// idleBranch finds an execution whose branch is open and not being worked on, and the latest execution on that branch.
+func (s *Service) idleBranch(ctx context.Context, id string) (latest db.Execution, err error) {
+	execution, err := s.find(ctx, id)
+	if err != nil {
+		return latest, err
+	}
+	if execution.Branch == nil {
+		return latest, refuse("Execution %s did not work on a branch.", id)
+	}
+	if err := s.requireOpenBranch(ctx, execution); err != nil {
+		return latest, err
+	}
+	sharing, err := s.store.Queries().ExecutionsOnBranch(ctx, execution.Branch)
+	if err != nil {
+		return latest, err
+	}
+	if at := slices.IndexFunc(sharing, func(e db.Execution) bool { return e.EndedAt == nil }); at >= 0 {
+		return latest, refuse("Execution %s is still at work on that branch. Let it finish, or stop it.", sharing[at].ID)
+	}
+	return sharing[0], nil
+}
+
+func (s *Service) requireOpenBranch(ctx context.Context, execution db.Execution) error {
+	if execution.Branch == nil {
+		return nil
+	}
+	row, err := s.store.Queries().Branch(ctx, *execution.Branch)
+	if err == nil && row.Status != branchOpen {
+		err = refuse("The branch %s has been %s, and its worktree is gone. Run the workflow anew.", row.Name, row.Status)
+	}
+	return err
+}
+
+// MergeBranch merges a completed execution's branch into the one that it started from, and removes
+// its worktree. A conflict changes nothing.
+func (s *Service) MergeBranch(ctx context.Context, id string) error {
+	latest, err := s.idleBranch(ctx, id)
+	if err != nil {
+		return err
+	}
+	if latest.Status != string(engine.Completed) {
+		return refuse("The last execution on that branch, %s, ended as %s, so its work is not merged. Resume or rework it first.", latest.ID, latest.Status)
+	}
+	if err := s.commitBranch(ctx, latest); err != nil {
+		return refusal(err)
+	}
+	worktree, err := s.openBranch(latest)
+	if err != nil {
+		return err
+	}
+	release, err := s.lockDir(ctx, latest.Project)
+	if err != nil {
+		return err
+	}
+	defer release()
+	ctx = context.WithoutCancel(ctx)
+	outcome, err := worktree.Merge(ctx)
+	if conflict, ok := errors.AsType[*branch.Conflict](err); ok {
+		return refuse("The branch conflicts with your work in %s, so nothing was changed. Merge it with git, or rework the execution.", strings.Join(conflict.Paths, ", "))
+	}
+	if err != nil {
+		return refusal(err)
+	}
+	return errors.Join(s.moveBranch(ctx, latest, branchMerged, "Merged into "+outcome.Into+"."), worktree.Remove(ctx))
+}
+
+// CloseBranch removes the worktree of an execution's branch. The branch stays in the repository.
+func (s *Service) CloseBranch(ctx context.Context, id string) error {
+	latest, err := s.idleBranch(ctx, id)
+	if err != nil {
+		return err
+	}
+	worktree, err := s.openBranch(latest)
+	if err == nil {
+		err = worktree.Remove(ctx)
+	}
+	if err != nil {
+		return err
+	}
+	return s.moveBranch(ctx, latest, branchClosed, "Its worktree has been removed.")
+}
+
+// tidyUp follows the end of an execution. Whatever fails here is tried again by the request that needs it.
+func (s *Service) tidyUp(ctx context.Context, execution *db.Execution, status engine.Status) {
+	_ = s.runner.RemoveCopies(ctx, execution)
+	if execution.Branch != nil && status == engine.Completed {
+		if err := s.commitBranch(ctx, *execution); err != nil {
+			_ = s.moveBranch(ctx, *execution, branchOpen, "Nothing was committed: "+err.Error())
+		}
+	}
+}

@@ -1,0 +1,123 @@
+package service
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"io/fs"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"baton/backend/store"
+	"baton/backend/store/db"
+)
+
+// prunePeriod is how often a process that stays applies the retention settings.
+const prunePeriod = time.Hour
+
+// Delete removes ended executions for good. Their reworks stay whole.
+func (s *Service) Delete(ctx context.Context, ids []string) error {
+	executions := make([]db.Execution, len(ids))
+	for i, id := range ids {
+		var err error
+		if executions[i], err = findExecution(ctx, s.store.Queries(), id); err != nil {
+			return err
+		}
+		if err := s.vetDeletion(ctx, executions[i], ids); err != nil {
+			return err
+		}
+	}
+	for i := range executions {
+		_ = s.runner.RemoveCopies(ctx, &executions[i]) // if the project is gone, they go with the execution's folder
+	}
+	if err := s.store.Delete(ctx, executions); err != nil {
+		return err
+	}
+	return errors.Join(append(listOf(ids, s.runner.Forget), s.vault.Forget(ctx, ids...))...)
+}
+
+func (s *Service) vetDeletion(ctx context.Context, execution db.Execution, going []string) error {
+	if execution.EndedAt == nil {
+		// One whose log cannot be read can never be stopped.
+		_, damage := s.store.Replay(ctx, execution.ID)
+		if undriven, _ := s.runner.IfUndriven(execution.ID, func() error { return nil }); damage == nil || !undriven {
+			return refuse("Execution %s has not ended. Stop it before deleting it.", execution.ID)
+		}
+	}
+	if execution.Branch == nil {
+		return nil
+	}
+	row, err := s.store.Queries().Branch(ctx, *execution.Branch)
+	if err != nil || row.Status != branchOpen {
+		return err
+	}
+	sharing, err := s.store.Queries().ExecutionsOnBranch(ctx, execution.Branch)
+	if err == nil && !slices.ContainsFunc(sharing, func(other db.Execution) bool { return !slices.Contains(going, other.ID) }) {
+		err = refuse("Execution %s still has the worktree of the branch %s. Merge that (`baton merge %[1]s`) or close it (`baton merge %[1]s --close`) first.", execution.ID, row.Name)
+	}
+	return err
+}
+
+// expendable lists the executions that the retention settings no longer keep. It spares any that
+// has not ended, has unmerged work, or has an open branch.
+func (s *Service) expendable(ctx context.Context) ([]string, error) {
+	settings, err := s.Settings(ctx)
+	if err != nil {
+		return nil, err
+	}
+	limits := db.ExpendableExecutionsParams{EndedBefore: new(int64(0))}
+	if days := settings.Retention.Days; days > 0 {
+		*limits.EndedBefore = time.Now().AddDate(0, 0, -days).UnixMicro()
+	}
+	if count := settings.Retention.Executions; count > 0 {
+		if limits.Below, err = s.store.Queries().NthLatestExecution(ctx, int64(count-1)); err != nil && !errors.Is(err, sql.ErrNoRows) {
+			return nil, err
+		}
+	}
+	return s.store.Queries().ExpendableExecutions(ctx, limits)
+}
+
+// Prune deletes the executions that the retention settings no longer keep, and says how many.
+func (s *Service) Prune(ctx context.Context) (int, error) {
+	ids, err := s.expendable(ctx)
+	if err != nil || len(ids) == 0 {
+		return 0, err
+	}
+	return len(ids), s.Delete(ctx, ids)
+}
+
+func (s *Service) keepPruning(ctx context.Context) {
+	prune := func() { _, _ = s.Prune(ctx) } // the settings page shows what is still expendable
+	prune()
+	every(ctx, prunePeriod, prune)
+}
+
+// Storage says what Baton keeps on disk.
+func (s *Service) Storage(ctx context.Context) (Storage, error) {
+	count, err := s.store.Queries().CountExecutions(ctx)
+	if err != nil {
+		return Storage{}, err
+	}
+	expendable, err := s.expendable(ctx)
+	if err != nil {
+		return Storage{}, err
+	}
+	size := func(names ...string) (total int64) {
+		for _, name := range names {
+			_ = filepath.WalkDir(filepath.Join(s.options.Dirs.Data, name), func(_ string, entry fs.DirEntry, err error) error {
+				if err == nil && entry.Type().IsRegular() {
+					if info, err := entry.Info(); err == nil {
+						total += info.Size()
+					}
+				}
+				return ctx.Err() // a file that goes meanwhile takes no space
+			})
+		}
+		return total
+	}
+	return Storage{
+		Executions: int(count), Expendable: len(expendable), Database: size(store.FileName, store.FileName+"-wal"),
+		Contents: size("contents"), Snapshots: size(snapshotsDir), Work: size("executions", "branches"),
+	}, ctx.Err()
+}

@@ -1,0 +1,75 @@
+package service
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"baton/backend/artifact"
+	"baton/backend/store/db"
+	"baton/backend/workspace/isolation"
+)
+
+// unmergedWork lists what an execution's copies hold that the working directory does not.
+func unmergedWork(ctx context.Context, q *db.Queries, execution db.Execution) ([]db.Unmerged, error) {
+	rows, err := q.Unmerged(ctx, execution.Seq)
+	return slices.DeleteFunc(rows, func(row db.Unmerged) bool { return row.Base == row.Tip }), err
+}
+
+func (s *Service) findUnmerged(ctx context.Context, id string, which Unmerged) (execution db.Execution, work db.Unmerged, err error) {
+	if execution, err = s.find(ctx, id); err != nil {
+		return execution, work, err
+	}
+	rows, err := unmergedWork(ctx, s.store.Queries(), execution)
+	for _, row := range slices.Backward(rows) {
+		if row.Node == which.Node && (which.Visit == 0 || int(row.Visit) == which.Visit) {
+			return execution, row, err
+		}
+	}
+	if err == nil {
+		err = refuse("Execution %s has no unmerged work of %s. `baton show %[1]s` lists what it has.", id, which.Node)
+	}
+	return execution, work, err
+}
+
+// UnmergedChanges is the diff of work that stayed in a copy. A Visit of 0 is the node's latest.
+func (s *Service) UnmergedChanges(ctx context.Context, id string, which Unmerged) (artifact.Diff, error) {
+	execution, work, err := s.findUnmerged(ctx, id, which)
+	if err != nil {
+		return artifact.Diff{}, err
+	}
+	return s.diffSnapshots(ctx, execution, work.Base, work.Tip)
+}
+
+// Land merges work that stayed in a copy into the working directory of its ended execution.
+func (s *Service) Land(ctx context.Context, id string, which Unmerged) error {
+	execution, work, err := s.findUnmerged(ctx, id, which)
+	if err != nil {
+		return err
+	}
+	if execution.EndedAt == nil {
+		return refuse("Execution %s has not ended, and may yet merge that work itself. Stop it first.", id)
+	}
+	project, err := s.snapshotsOf(ctx, execution)
+	if err != nil {
+		return err
+	}
+	release, err := s.lockDir(ctx, execution.Dir)
+	if err != nil {
+		return err
+	}
+	defer release()
+	ctx = context.WithoutCancel(ctx)
+	_, err = isolation.Land(ctx, project, snapshotSpan(work.Base, work.Tip), isolation.MergeOptions{Owner: id})
+	if conflict, ok := errors.AsType[*isolation.Conflict](err); ok {
+		return refuse("That work conflicts with the project in %s, so nothing was changed. `baton changes %s --unmerged %s` prints it as a patch.",
+			strings.Join(conflict.Paths, ", "), id, work.Node)
+	}
+	if err != nil {
+		return err
+	}
+	return s.store.Write(ctx, func(q *db.Queries) error {
+		return q.DropUnmerged(ctx, db.DropUnmergedParams{Execution: work.Execution, Node: work.Node, Visit: work.Visit})
+	})
+}
