@@ -8,6 +8,7 @@ import { createRoot } from "react-dom/client";
 import { transport } from "./api/client";
 import { queryClient, refreshLive } from "./api/queries";
 import { App } from "./shell/App";
+import { keepPageOnDrop } from "./shell/drops";
 import { shareLanguage } from "./shell/language";
 import { preloadModules } from "./shell/modules";
 import { applyTheme } from "./shell/theme";
@@ -16,6 +17,7 @@ applyTheme();
 shareLanguage();
 transport.listen(refreshLive);
 setTimeout(preloadModules, 1000); // once the first screen is up
+keepPageOnDrop();
 
 createRoot(document.getElementById("root") as HTMLElement).render(
   <StrictMode>
