@@ -1,179 +1,149 @@
-import { File, FileCheck, SendHorizontal, TextQuote } from "lucide-react";
+import { TextQuote } from "lucide-react";
 import { useState } from "react";
 import { useTranslation } from "react-i18next";
-import { api } from "../api/client";
-import type { Attempt, Execution } from "../api/generated";
-import { useAction, useApi } from "../api/queries";
+import type { Attempt, Execution, Review } from "../api/generated";
+import { useApi } from "../api/queries";
 import { useFormat } from "../i18n";
-import { Button, CopyButton } from "../ui/Button";
-import { Form, Input } from "../ui/Form";
-import { Markdown } from "../ui/Markdown";
-import { Empty, ErrorNote, Loaded, Note } from "../ui/Note";
+import { useBuiltin } from "../i18n/builtin";
+import { CopyButton } from "../ui/Button";
+import { Empty, Loaded, Note } from "../ui/Note";
 import { PlainText } from "../ui/PlainText";
 import { StatusBadge } from "../ui/Status";
-import { useDraft } from "../ui/store";
 import { Tabs } from "../ui/Tabs";
-import { VirtualList } from "../ui/VirtualList";
 import { TokenTotal } from "../usage/Tokens";
-import { isLive } from "./focus";
+import { AttemptFiles } from "./AttemptFiles";
+import { AttemptInputs } from "./AttemptInputs";
+import { isLive, statusOf, useAttemptNotes } from "./attempt";
+import { Decisions } from "./Decisions";
+import type { Focus } from "./focus";
 import { ReworkButton } from "./Rework";
 import { useNodeName } from "./revision";
+import { Scroll } from "./Scroll";
+import { Tell } from "./Tell";
 import { Transcript } from "./Transcript";
-
-/** What sets an attempt apart from its node's first. */
-export function useAttemptNotes({ visit, attempt, inherited, superseded }: Attempt): string[] {
-  const { t } = useTranslation();
-  return [
-    visit > 1 && t("attempt.visit", { visit }),
-    attempt > 1 && t("attempt.attempt", { attempt }),
-    inherited && t("attempt.inherited"),
-    superseded && t("attempt.superseded"),
-  ].filter((note) => note !== false);
-}
+import { Versions } from "./Versions";
 
 interface Props {
   execution: Execution;
   attempt: Attempt;
-  /** Keeps the timeline on this attempt while a person reads or writes here, or lets it follow the work again. */
-  onHold: (held: boolean) => void;
+  reviews: Review[];
+  onPick: (focus?: Focus) => void;
 }
 
-export function AttemptPanel({ execution, attempt, onHold }: Props) {
+type Tab = "activity" | "output" | "files" | "inputs" | "prompt" | "reviews";
+
+export function AttemptPanel({ execution, attempt, reviews, onPick }: Props) {
   const { t } = useTranslation();
+  const say = useBuiltin();
   const format = useFormat();
-  const name = useNodeName(execution)(attempt.node);
+  const nameOf = useNodeName(execution);
+  const name = nameOf(attempt.node);
   const agent = attempt.type === "agent";
   const live = isLive(attempt);
-  const [tab, setTab] = useState<"activity" | "output" | "prompt" | "files">(
-    attempt.status === "completed" ? "output" : "activity",
-  );
+  const [tab, setTab] = useState<Tab>(attempt.status === "completed" ? "output" : "activity");
+  // The timeline stays on this attempt while a person reads or writes here.
+  const hold = (held: boolean) => onPick(held ? { attempt: attempt.number } : undefined);
   const notes = [
-    ...useAttemptNotes(attempt),
+    ...useAttemptNotes()(attempt),
     attempt.model,
     attempt.exit_code !== null && t("attempt.exitCode", { code: attempt.exit_code }),
     attempt.calls > 0 && t("attempt.calls", { count: attempt.calls }),
     attempt.hit_rate !== null && t("attempt.cached", { rate: format.percent(attempt.hit_rate) }),
   ].filter(Boolean);
+  const ran = !attempt.inherited;
+  const tabs: ([Tab, string] | false)[] = [
+    ran && ["activity", t("attempt.activity")],
+    ["output", t("attempt.output")],
+    ["files", `${t("attempt.files")} ${attempt.files.length || ""}`],
+    ran && ["inputs", t("inputs.title")],
+    ran && ["prompt", t(agent ? "attempt.prompt" : "attempt.command")],
+    reviews.length > 0 && ["reviews", `${t("nav.reviews")} ${reviews.length}`],
+  ];
+  // A model reports what a call cost at the end of it, so until then nothing is amiss.
+  const metered = attempt.tokens || (agent && ran && !live);
+  const of = { execution: execution.id, attempt };
 
   return (
     <section className="column attempt" aria-label={name} data-testid="attempt-panel">
       <header className="panel-header">
         <h2 className="clip">{name}</h2>
-        <StatusBadge status={attempt.passed === false ? "failed" : attempt.status} />
+        <StatusBadge status={statusOf(attempt)} />
         <span className="hint clip grow" title={notes.join(" · ")}>
           {notes.join(" · ")}
         </span>
         {execution.ended_at && <ReworkButton execution={execution} node={attempt.node} />}
       </header>
       {attempt.error && attempt.error !== execution.error && (
-        <Note failed={attempt.status === "failed"}>{attempt.error}</Note>
+        <Note failed={attempt.status === "failed"}>{say(attempt.error)}</Note>
       )}
+      {attempt.notices.length > 0 && tab !== "activity" && <Note>{attempt.notices.map(say).join("\n")}</Note>}
       <Tabs
-        tabs={[
-          ["activity", t("attempt.activity")],
-          ["output", t("attempt.output")],
-          ["prompt", t(agent ? "attempt.prompt" : "attempt.command")],
-          ["files", `${t("attempt.files")} ${attempt.files.length || ""}`],
-        ]}
+        tabs={tabs.filter((tab) => tab !== false)}
         selected={tab}
         onSelect={(tab) => {
           setTab(tab);
-          onHold(true);
+          hold(true);
         }}
-        aside={
-          agent && (
-            <span className="hint">
-              <TokenTotal tokens={attempt.tokens} />
-            </span>
-          )
-        }
+        aside={<span className="hint clip">{metered && <TokenTotal tokens={attempt.tokens} />}</span>}
       >
-        {tab === "activity" && (
-          <Transcript execution={execution.id} attempt={attempt.number} live={live} plain={!agent} />
+        {tab === "activity" && <Transcript {...of} />}
+        {tab === "output" && (live ? <Nothing hint={t("attempt.whenEnded")} /> : <Output {...of} />)}
+        {tab === "files" && <AttemptFiles {...of} />}
+        {tab === "inputs" && <AttemptInputs execution={execution} attempt={attempt.number} />}
+        {tab === "prompt" && <Prompt {...of} />}
+        {tab === "reviews" && (
+          <div className="scroll padded">
+            <Decisions reviews={reviews} nameOf={nameOf} onPick={onPick} />
+          </div>
         )}
-        {(tab === "output" || tab === "prompt") && <Words execution={execution.id} attempt={attempt} which={tab} />}
-        {tab === "files" && <Files files={attempt.files} live={live} />}
       </Tabs>
-      {agent && live && <Tell execution={execution.id} node={attempt.node} onHold={onHold} />}
+      {agent && live && <Tell execution={execution.id} node={attempt.node} name={name} onHold={hold} />}
     </section>
   );
 }
 
-function Words({ execution, attempt, which }: { execution: string; attempt: Attempt; which: "output" | "prompt" }) {
+function Nothing({ hint }: { hint: string }) {
   const { t } = useTranslation();
   return (
-    <Loaded query={useApi("Attempt", [execution, attempt.number])}>
-      {({ [which]: text }) =>
-        text ? (
-          <div className="scroll padded" data-testid={which}>
-            <div className="corner">
-              <CopyButton text={text} />
-            </div>
-            {which === "output" && attempt.type === "agent" && !/^\s*[{[]/.test(text) ? (
-              <Markdown text={text} />
-            ) : (
-              <PlainText text={text} />
-            )}
-          </div>
+    <Empty icon={TextQuote} title={t("common.nothing")}>
+      {hint}
+    </Empty>
+  );
+}
+
+function Output({ execution, attempt }: { execution: string; attempt: Attempt }) {
+  const { t } = useTranslation();
+  return (
+    <Loaded query={useApi("AttemptArtifacts", [execution, attempt.number])}>
+      {(artifacts) =>
+        artifacts.length > 0 ? (
+          <Scroll className="padded stack" data-testid="output">
+            <Versions execution={execution} artifacts={artifacts} />
+          </Scroll>
         ) : (
-          <Empty icon={TextQuote} title={t("common.nothing")}>
-            {t(isLive(attempt) ? "attempt.whenEnded" : "attempt.seeActivity")}
-          </Empty>
+          <Nothing hint={t("attempt.seeActivity")} />
         )
       }
     </Loaded>
   );
 }
 
-function Files({ files, live }: { files: string[]; live: boolean }) {
+function Prompt({ execution, attempt }: { execution: string; attempt: Attempt }) {
   const { t } = useTranslation();
-  if (files.length === 0) {
-    return (
-      <Empty icon={FileCheck} title={t(live ? "common.nothing" : "attempt.noFiles")}>
-        {t(live ? "attempt.whenEnded" : "attempt.seeActivity")}
-      </Empty>
-    );
-  }
   return (
-    <VirtualList className="inset" label={t("attempt.files")} items={files} rowHeight={28} keyOf={(path) => path}>
-      {(path) => (
-        <div className="item">
-          <File />
-          <span className="mono clip">{path}</span>
-        </div>
-      )}
-    </VirtualList>
-  );
-}
-
-function Tell({ execution, node, onHold }: { execution: string; node: string } & Pick<Props, "onHold">) {
-  const { t } = useTranslation();
-  const [text, setText] = useDraft(`tell ${execution} ${node}`, "");
-  const tell = useAction(async () => {
-    await api.Tell(execution, node, text);
-    setText("");
-    onHold(false);
-  });
-  const label = t("attempt.tell", { node });
-  return (
-    <Form className="footer stack" onSubmit={tell.mutate}>
-      <ErrorNote error={tell.error} />
-      <div className="row">
-        <Input
-          className="grow"
-          aria-label={label}
-          placeholder={label}
-          data-testid="tell"
-          value={text}
-          onValue={(text) => {
-            setText(text);
-            onHold(true);
-          }}
-        />
-        <Button type="submit" icon={SendHorizontal} busy={tell.isPending} disabled={!text.trim()}>
-          {t("attempt.send")}
-        </Button>
-      </div>
-    </Form>
+    <Loaded query={useApi("Attempt", [execution, attempt.number])}>
+      {({ prompt }) =>
+        prompt ? (
+          <Scroll className="padded" data-testid="prompt">
+            <div className="corner">
+              <CopyButton text={prompt} />
+            </div>
+            <PlainText text={prompt} />
+          </Scroll>
+        ) : (
+          <Nothing hint={t("attempt.seeActivity")} />
+        )
+      }
+    </Loaded>
   );
 }

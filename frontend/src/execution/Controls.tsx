@@ -1,8 +1,10 @@
-import { CircleStop, Pause, Play, StepForward, Trash2 } from "lucide-react";
+import { CircleStop, type LucideIcon, Pause, Play, StepForward, Trash2 } from "lucide-react";
+import { useRef } from "react";
 import { useTranslation } from "react-i18next";
 import { api } from "../api/client";
 import type { Execution } from "../api/generated";
 import { useAction } from "../api/queries";
+import { useCommands } from "../shell/commands";
 import { links, navigate } from "../shell/route";
 import { Button, ConfirmButton } from "../ui/Button";
 import { Dialog } from "../ui/Dialog";
@@ -16,36 +18,54 @@ export function Controls({ execution }: { execution: Execution }) {
   const resume = async () => navigate(links.execution(await api.Resume(id)));
   const remove = () => api.Delete([id]).then(() => navigate(links.workbench));
   const held = status === "paused" || status === "interrupted";
+  const offer = (key: "pause" | "resume" | "step", icon: LucideIcon, act: () => Promise<unknown>) => ({
+    key,
+    icon,
+    title: t(`execution.${key}`),
+    run: () => control.mutate(act),
+  });
+  const offers = [
+    (status === "running" || status === "waiting") && offer("pause", Pause, () => api.Pause(id)),
+    (held || status === "failed" || status === "stopped") && offer("resume", Play, resume),
+    held && offer("step", StepForward, () => api.Step(id)),
+  ].filter((offer) => offer !== false);
+
+  const stop = useAction(() => api.Stop(id));
+  // From the palette, too, it takes a second press.
+  const final = useRef<HTMLButtonElement>(null);
+  const arm = () => {
+    final.current?.focus();
+    final.current?.click();
+  };
+  useCommands([
+    ...offers,
+    execution.ended_at
+      ? { title: t("timeline.delete"), icon: Trash2, run: arm }
+      : { title: t("execution.stop"), icon: CircleStop, run: arm },
+  ]);
+  const refused = control.error ? control : stop;
 
   return (
     <>
-      {(status === "running" || status === "waiting") && (
-        <Button icon={Pause} data-testid="pause" onClick={() => control.mutate(() => api.Pause(id))}>
-          {t("execution.pause")}
-        </Button>
-      )}
-      {(held || status === "failed" || status === "stopped") && (
+      {offers.map(({ key, icon, title, run }) => (
         <Button
-          icon={Play}
-          variant={held ? "primary" : undefined}
-          title={held ? undefined : t("execution.resumeEnded")}
-          disabled={control.isPending}
-          data-testid="resume"
-          onClick={() => control.mutate(resume)}
+          key={key}
+          icon={icon}
+          variant={key === "resume" && held ? "primary" : undefined}
+          title={execution.ended_at ? t("execution.resumeEnded") : undefined}
+          disabled={key === "resume" && control.isPending}
+          data-testid={key}
+          onClick={run}
         >
-          {t("execution.resume")}
+          {title}
         </Button>
-      )}
-      {held && (
-        <Button icon={StepForward} data-testid="step" onClick={() => control.mutate(() => api.Step(id))}>
-          {t("execution.step")}
-        </Button>
-      )}
+      ))}
       {execution.ended_at ? (
         <>
           <ReworkButton execution={execution} />
           <ConfirmButton
             key="delete"
+            ref={final}
             icon={Trash2}
             confirm={t("execution.confirmDelete")}
             data-testid="delete"
@@ -57,20 +77,22 @@ export function Controls({ execution }: { execution: Execution }) {
       ) : (
         <ConfirmButton
           key="stop"
+          ref={final}
+          busy={stop.isPending || stop.isSuccess}
           icon={CircleStop}
           confirm={t("execution.confirmStop")}
           data-testid="stop"
-          onConfirm={() => control.mutate(() => api.Stop(id))}
+          onConfirm={stop.mutate}
         >
-          {t("execution.stop")}
+          {t(stop.isPending || stop.isSuccess ? "timeline.stopping" : "execution.stop")}
         </ConfirmButton>
       )}
-      {control.error && (
-        <Dialog title={t("execution.refused")} onClose={control.reset}>
+      {refused.error && (
+        <Dialog title={t("execution.refused")} onClose={refused.reset}>
           <div className="stack">
-            <ErrorNote error={control.error} />
+            <ErrorNote error={refused.error} />
             <div className="row end">
-              <Button onClick={control.reset}>{t("common.close")}</Button>
+              <Button onClick={refused.reset}>{t("common.close")}</Button>
             </div>
           </div>
         </Dialog>

@@ -4,12 +4,13 @@ import { links } from "../shell/route";
 import { StatusIcon } from "../ui/Status";
 import { Ago } from "../ui/Time";
 
-export function ExecutionLink({ execution, current }: { execution: ExecutionSummary; current?: boolean }) {
+/** What tells an execution apart in a list, as the inside of an item. */
+export function ExecutionLine({ execution }: { execution: ExecutionSummary }) {
   const { t } = useTranslation();
-  const { id, status, title, workflow, rehearsal, parent, started_at } = execution;
+  const { status, title, workflow, rehearsal, parent, started_at } = execution;
   const about = [rehearsal && t("execution.rehearsal"), parent && t("rework.at", { node: parent.node }), workflow];
   return (
-    <a className="item tall" href={links.execution(id)} aria-current={current && "page"} data-testid="execution">
+    <>
       <StatusIcon status={status} />
       <span className="lines">
         <span>{title || workflow}</span>
@@ -18,6 +19,19 @@ export function ExecutionLink({ execution, current }: { execution: ExecutionSumm
       <span className="hint fixed">
         <Ago time={started_at} />
       </span>
+    </>
+  );
+}
+
+export function ExecutionLink({ execution, current }: { execution: ExecutionSummary; current?: boolean }) {
+  return (
+    <a
+      className="item tall"
+      href={links.execution(execution.id)}
+      aria-current={current && "page"}
+      data-testid="execution"
+    >
+      <ExecutionLine execution={execution} />
     </a>
   );
 }

@@ -1,22 +1,35 @@
 import { useTranslation } from "react-i18next";
 import type { Execution } from "../api/generated";
-import { useApi } from "../api/queries";
-import { ArtifactView } from "../artifacts/ArtifactView";
-import { useKindName, useOutcomeName } from "../reviews/ReviewPanel";
+import { useFormat } from "../i18n";
 import { links } from "../shell/route";
 import { Facts, Section } from "../ui/Page";
 import { PlainText } from "../ui/PlainText";
 import { Ago, Elapsed } from "../ui/Time";
-import { ReworkTree } from "./Rework";
+import type { Chart } from "./chart";
+import { Decisions } from "./Decisions";
+import type { Focus } from "./focus";
+import { Result } from "./Result";
+import { ReworkTree } from "./ReworkTree";
+import { useNodeName } from "./revision";
+import { Scroll } from "./Scroll";
+import { WorkingDirectory } from "./WorkingDirectory";
 
-export function Overview({ execution }: { execution: Execution }) {
+interface Props {
+  execution: Execution;
+  chart: Chart;
+  onPick: (focus: Focus) => void;
+  onCompare: (other: string) => void;
+}
+
+export function Overview({ execution, chart, onPick, onCompare }: Props) {
   const { t } = useTranslation();
-  const kind = useKindName();
-  const outcome = useOutcomeName();
+  const format = useFormat();
+  const nameOf = useNodeName(execution);
   return (
-    <div className="scroll grow">
+    <Scroll className="grow">
       <div className="sections">
-        {execution.status === "completed" && <Result execution={execution} />}
+        <WorkingDirectory execution={execution} />
+        {execution.ended_at && <Result execution={execution} onPick={onPick} />}
         {execution.request && (
           <Section title={t("run.request")}>
             <div className="prose">
@@ -26,23 +39,12 @@ export function Overview({ execution }: { execution: Execution }) {
         )}
         {(execution.parent || execution.reworks.length > 0) && (
           <Section title={t("rework.tree")}>
-            <ReworkTree from={execution} current={execution.id} />
+            <ReworkTree current={execution} onCompare={onCompare} />
           </Section>
         )}
         {execution.decided.length > 0 && (
           <Section title={t("execution.decisions")}>
-            <ul className="decisions">
-              {execution.decided.map((review) => (
-                <li key={review.id}>
-                  <a className="item" href={links.review(review.id)}>
-                    <span className="badge">{outcome(review)}</span>
-                    <span className="fixed">{review.node}</span>
-                    <span className="muted clip grow">{review.reason || kind(review)}</span>
-                    <span className="hint fixed">{review.closed_at && <Ago time={review.closed_at} />}</span>
-                  </a>
-                </li>
-              ))}
-            </ul>
+            <Decisions reviews={execution.decided} nameOf={nameOf} onPick={onPick} />
           </Section>
         )}
         <Section title={t("execution.details")}>
@@ -58,30 +60,13 @@ export function Overview({ execution }: { execution: Execution }) {
               [t("common.agent"), execution.agent],
               [t("execution.started"), <Ago key="ago" time={execution.started_at} />],
               [t("execution.duration"), <Elapsed key="elapsed" of={execution} />],
+              [t("timeline.worked"), chart.worked > 0 && format.duration(chart.worked)],
+              [t("timeline.waited"), chart.waited > 0 && format.duration(chart.waited)],
               [t("execution.id"), execution.id],
             ]}
           />
         </Section>
       </div>
-    </div>
-  );
-}
-
-/** The newest output of the last agent that worked, or of the last check where there was no agent. */
-function Result({ execution }: { execution: Execution }) {
-  const { t } = useTranslation();
-  const standing = execution.attempts.filter(({ node }) => execution.nodes[node]?.status === "completed");
-  const node = (standing.findLast(({ type }) => type === "agent") ?? standing.at(-1))?.node;
-  const output = useApi("Artifact", [execution.id, { node: node ?? "", name: "output", version: 0 }], {
-    enabled: !!node,
-  });
-  return (
-    output.data && (
-      <Section title={t("execution.result")}>
-        <div className="card" data-testid="result">
-          <ArtifactView execution={execution.id} artifact={output.data} />
-        </div>
-      </Section>
-    )
+    </Scroll>
   );
 }

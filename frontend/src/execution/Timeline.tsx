@@ -1,70 +1,42 @@
-import clsx from "clsx";
-import { CircleDashed, FileText } from "lucide-react";
+import { CircleDashed } from "lucide-react";
+import { useMemo } from "react";
 import { useTranslation } from "react-i18next";
-import type { Attempt, Execution, Review } from "../api/generated";
-import { ReviewPanel, useKindName } from "../reviews/ReviewPanel";
+import type { Execution } from "../api/generated";
+import { ReviewPanel } from "../reviews/ReviewPanel";
 import { Empty } from "../ui/Note";
-import { StatusBadge, StatusIcon } from "../ui/Status";
-import { Elapsed } from "../ui/Time";
-import { VirtualList } from "../ui/VirtualList";
-import { AttemptPanel, useAttemptNotes } from "./AttemptPanel";
+import { StatusBadge } from "../ui/Status";
+import { useNow } from "../ui/Time";
+import { AttemptPanel } from "./AttemptPanel";
+import { reviewsOf, toChart, toRows } from "./chart";
 import type { Focus, Shown } from "./focus";
+import { Gantt } from "./Gantt";
 import { Overview } from "./Overview";
+import { ReworkButton } from "./Rework";
 import { useNodeName } from "./revision";
 
 interface Props {
   execution: Execution;
   shown: Shown;
   onPick: (focus?: Focus) => void;
+  onCompare: (other: string) => void;
 }
 
-export function Timeline({ execution, shown, onPick }: Props) {
+/** The chart, and whatever is picked on it. */
+export function Timeline({ execution, shown, onPick, onCompare }: Props) {
   const { t } = useTranslation();
   const { attempt, review, node } = shown;
   const nameOf = useNodeName(execution);
-  const rows: (Attempt | Review)[] = [...execution.attempts, ...execution.waiting];
-  const current = review ?? attempt;
+  const rows = useMemo(() => toRows(execution), [execution]);
+  const going = rows.some(({ end }) => end === undefined);
+  // Nobody counts the seconds of a long wait, and an idle page should cost nothing.
+  const fresh = Date.now() - (rows.at(-1)?.start ?? 0) < 60_000;
+  const clock = useNow(!going ? 0 : execution.status === "running" || fresh ? 1000 : 30_000);
+  const now = going ? clock : 0;
+  const chart = useMemo(() => toChart(rows, Date.parse(execution.started_at), now), [rows, execution.started_at, now]);
+
   return (
-    <div className="split">
-      <div className="side left">
-        <button
-          type="button"
-          className="item"
-          aria-current={!current && !node}
-          data-testid="overview"
-          onClick={() => onPick("overview")}
-        >
-          <FileText />
-          {t("execution.overview")}
-        </button>
-        <h2 className="caption">{t("execution.attempts")}</h2>
-        {rows.length === 0 && <p className="hint caption">{t("execution.noAttempts")}</p>}
-        <VirtualList
-          label={t("execution.attempts")}
-          items={rows}
-          rowHeight={32}
-          keyOf={(row) => ("id" in row ? row.id : row.number)}
-          reveal={current && rows.indexOf(current)}
-        >
-          {(row) =>
-            "id" in row ? (
-              <ReviewRow
-                review={row}
-                name={nameOf(row.node)}
-                current={row === current}
-                onClick={() => onPick({ review: row.id })}
-              />
-            ) : (
-              <AttemptRow
-                attempt={row}
-                name={nameOf(row.node)}
-                current={row === current}
-                onClick={() => onPick({ attempt: row.number })}
-              />
-            )
-          }
-        </VirtualList>
-      </div>
+    <div className="timeline">
+      <Gantt execution={execution} rows={rows} chart={chart} now={now} shown={shown} onPick={onPick} />
       {review ? (
         <ReviewPanel key={review.id} id={review.id} onDecided={() => onPick(undefined)} />
       ) : attempt ? (
@@ -72,51 +44,19 @@ export function Timeline({ execution, shown, onPick }: Props) {
           key={attempt.number}
           execution={execution}
           attempt={attempt}
-          onHold={(held) => onPick(held ? { attempt: attempt.number } : undefined)}
+          reviews={reviewsOf(attempt, rows)}
+          onPick={onPick}
         />
       ) : node ? (
         <Empty icon={CircleDashed} title={t("execution.nothingAt", { node: nameOf(node) })}>
-          <StatusBadge status={execution.nodes[node]?.status ?? "pending"} />
+          <div className="row">
+            <StatusBadge status={execution.nodes[node]?.status ?? "pending"} />
+            {execution.ended_at && <ReworkButton execution={execution} node={node} />}
+          </div>
         </Empty>
       ) : (
-        <Overview execution={execution} />
+        <Overview execution={execution} chart={chart} onPick={onPick} onCompare={onCompare} />
       )}
     </div>
-  );
-}
-
-interface RowProps {
-  name: string;
-  current: boolean;
-  onClick: () => void;
-}
-
-function AttemptRow({ attempt, name, current, onClick }: RowProps & { attempt: Attempt }) {
-  const notes = useAttemptNotes(attempt);
-  return (
-    <button
-      type="button"
-      className={clsx("item", attempt.superseded && "muted")}
-      title={[attempt.node, ...notes].join(" · ")}
-      aria-current={current}
-      data-testid="attempt"
-      onClick={onClick}
-    >
-      <StatusIcon status={attempt.passed === false ? "failed" : attempt.status} />
-      <span className="clip">{name}</span>
-      <span className="hint clip grow">{notes.join(" · ")}</span>
-      <span className="hint fixed">{!attempt.inherited && <Elapsed of={attempt} />}</span>
-    </button>
-  );
-}
-
-function ReviewRow({ review, name, current, onClick }: RowProps & { review: Review }) {
-  const kind = useKindName();
-  return (
-    <button type="button" className="item" aria-current={current} data-testid="waiting" onClick={onClick}>
-      <StatusIcon status="waiting" />
-      <span className="clip">{name}</span>
-      <span className="hint clip grow">{kind(review)}</span>
-    </button>
   );
 }

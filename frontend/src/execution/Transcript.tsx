@@ -1,32 +1,34 @@
 import { useVirtualizer } from "@tanstack/react-virtual";
 import clsx from "clsx";
-import { ArrowDown, Check, ChevronRight, Ellipsis, MessageSquare, X } from "lucide-react";
+import { ArrowDown, Check, ChevronRight, Ellipsis, FilePen, MessageSquare, X } from "lucide-react";
 import { type UIEvent, useCallback, useEffect, useLayoutEffect, useMemo, useRef, useState } from "react";
 import { useTranslation } from "react-i18next";
+import type { Attempt } from "../api/generated";
+import { useBuiltin } from "../i18n/builtin";
 import { Button } from "../ui/Button";
 import { Markdown } from "../ui/Markdown";
 import { Empty, ErrorNote, Note } from "../ui/Note";
 import { PlainText } from "../ui/PlainText";
-import { type Block, gist, toBlocks } from "./blocks";
+import { isLive } from "./attempt";
+import { type Block, gist, paragraphs, toBlocks } from "./blocks";
 import { useTranscript } from "./useTranscript";
 
 const nearPx = 40;
 
-const likelyHeight = ({ kind, text }: Block) => (kind.startsWith("tool") ? 40 : 8 + 19 * text.split("\n").length);
+const likelyHeight = ({ kind, text }: Block) =>
+  kind.startsWith("tool") || kind === "files" ? 40 : 19 * Math.max(text.split("\n").length, text.length / 100);
 
 interface Props {
   execution: string;
-  attempt: number;
-  live: boolean;
-  /** The text is a command's output rather than prose. */
-  plain: boolean;
+  attempt: Attempt;
 }
 
-export function Transcript({ execution, attempt, live, plain }: Props) {
+export function Transcript({ execution, attempt }: Props) {
+  const plain = attempt.type !== "agent";
   const { t } = useTranslation();
   const scroller = useRef<HTMLDivElement>(null);
   const [following, setFollowing] = useState(true);
-  const { pages, error, loadEarlier } = useTranscript(execution, attempt, live, following);
+  const { pages, error, loadEarlier } = useTranscript(execution, attempt, following);
   const blocks = useMemo(() => toBlocks(pages), [pages]);
   // Kept here, since a row is unmounted when it scrolls away.
   const [opened, setOpened] = useState<Record<string, boolean>>({});
@@ -36,7 +38,7 @@ export function Transcript({ execution, attempt, live, plain }: Props) {
     getScrollElement: () => scroller.current,
     getItemKey: useCallback((index: number) => blocks[index]?.key ?? index, [blocks]),
     estimateSize: (index) => likelyHeight(blocks[index] as Block),
-    overscan: 8,
+    overscan: 3,
     paddingStart: 8,
     paddingEnd: 12,
     anchorTo: "end",
@@ -73,20 +75,32 @@ export function Transcript({ execution, attempt, live, plain }: Props) {
       <div
         ref={scroller}
         className={clsx("scroll transcript", !plain && "prose")}
+        role="log"
+        aria-label={t("attempt.activity")}
+        aria-live="off"
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
+        tabIndex={0}
         data-testid="transcript"
         onScroll={onScroll}
       >
         {pages.length > 0 && blocks.length === 0 && (
           <Empty icon={MessageSquare} title={t("common.nothing")}>
-            {t(live ? "attempt.awaiting" : "attempt.seeOutput")}
+            {t(isLive(attempt) ? "attempt.awaiting" : "attempt.seeOutput")}
           </Empty>
         )}
         <div style={{ height: blocks.length && height }}>
           {rows.map(({ index, key, start }) => (
-            <div key={key} ref={virtualizer.measureElement} data-index={index} style={{ top: start }}>
+            <div
+              key={key}
+              ref={virtualizer.measureElement}
+              className={clsx(blocks[index]?.partial && "partial")}
+              data-index={index}
+              style={{ top: start }}
+            >
               <BlockView
                 block={blocks[index] as Block}
                 plain={plain}
+                growing={isLive(attempt) && index === blocks.length - 1}
                 open={opened[key as string] ?? false}
                 onToggle={(open) => {
                   setOpened({ ...opened, [key as string]: open });
@@ -108,32 +122,46 @@ export function Transcript({ execution, attempt, live, plain }: Props) {
 
 interface BlockProps {
   block: Block;
+  /** The text is a command's output rather than prose. */
   plain: boolean;
+  growing: boolean;
   open: boolean;
   onToggle: (open: boolean) => void;
 }
 
-function BlockView({ block, plain, open, onToggle }: BlockProps) {
+function BlockView({ block, plain, growing, open, onToggle }: BlockProps) {
   const { t } = useTranslation();
+  const say = useBuiltin();
   switch (block.kind) {
     case "text":
-      return plain || block.partial ? <PlainText text={block.text} /> : <Markdown text={block.text} />;
+      if (plain || block.partial) return <PlainText text={block.text} />;
+      return (growing ? paragraphs(block.text) : [block.text]).map((text, index) => (
+        // biome-ignore lint/suspicious/noArrayIndexKey: paragraphs are only ever added at the end
+        <Markdown key={index} text={text} />
+      ));
+    case "files":
+      return (
+        <p className="row hint touched">
+          <FilePen role="img" aria-label={t("attempt.files")} />
+          <span className="mono clip">{block.text.trim().split("\n", 20).join(", ")}</span>
+        </p>
+      );
     case "reasoning":
       return (
         <div className="reasoning">
-          <span className="hint">{t("attempt.reasoning")}</span>
+          {!block.partial && <span className="hint">{t("attempt.reasoning")}</span>}
           <PlainText text={block.text} />
         </div>
       );
     case "notice":
-      return <Note failed={block.failed}>{block.text}</Note>;
+      return <Note failed={block.failed}>{say(block.text)}</Note>;
   }
   // A result stands alone when its call is on a page that is not loaded.
   const [args, result] = block.kind === "tool_result" ? ["", block] : [block.text, block.result];
   const Outcome = !result ? Ellipsis : result.failed ? X : Check;
   return (
     <div className="tool" data-testid="tool-call">
-      <button type="button" className="item" aria-expanded={open} onClick={() => onToggle(!open)}>
+      <button type="button" className="item discloses" aria-expanded={open} onClick={() => onToggle(!open)}>
         <ChevronRight />
         <strong className="clip">{block.tool}</strong>
         <span className="hint mono clip grow">{gist(args)}</span>

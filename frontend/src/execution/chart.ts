@@ -100,7 +100,7 @@ export function toChart(rows: Row[], began: number, now: number): Chart {
 
   const idle = cover([whole], work).filter((span) => length(span) > second);
   const folded = worked * Math.min(foldShare, 1 / idle.length);
-  const folds = worked > 0 ? idle.filter((span) => length(span) > folded) : [];
+  const folds = worked > 0 ? idle.filter((span) => length(span) > 2 * folded) : [];
   const width = Math.max(length(whole) - total(folds) + folds.length * folded, 1);
 
   function place(time: number) {

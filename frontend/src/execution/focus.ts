@@ -1,4 +1,5 @@
 import type { Attempt, Execution, Review } from "../api/generated";
+import { isLive } from "./attempt";
 
 /** What a person has picked on the timeline. */
 export type Focus = "overview" | { attempt: number } | { review: string } | { node: string };
@@ -10,13 +11,11 @@ export interface Shown {
   node?: string;
 }
 
-export const isLive = (attempt: Attempt) => attempt.status === "running" || attempt.status === "waiting";
-
 /** The node on the canvas that holds a path such as `files[a.go]` or `inner/coder`. */
 export const topNode = (path: string) => path.replace(/[[/].*/s, "");
 
 /** Follows the work, with what waits for a person first, until something is picked. */
-export function resolveFocus({ attempts, waiting }: Pick<Execution, "attempts" | "waiting">, picked?: Focus): Shown {
+export function resolveFocus({ attempts, waiting, decided }: Execution, picked?: Focus): Shown {
   if (picked === "overview") return {};
   if (picked && "attempt" in picked) return { attempt: attempts.find(({ number }) => number === picked.attempt) };
   if (picked && "node" in picked) {
@@ -25,6 +24,6 @@ export function resolveFocus({ attempts, waiting }: Pick<Execution, "attempts" |
     const attempt = attempts.findLast(within);
     return review ? { review } : attempt ? { attempt } : picked;
   }
-  const review = waiting.find(({ id }) => id === picked?.review) ?? waiting[0];
+  const review = [...waiting, ...decided].find(({ id }) => id === picked?.review) ?? waiting[0];
   return review ? { review } : { attempt: attempts.find(isLive) };
 }

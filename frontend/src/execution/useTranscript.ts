@@ -1,69 +1,63 @@
 import { useEffect, useEffectEvent, useState } from "react";
-import { api } from "../api/client";
-import type { TranscriptPage } from "../api/generated";
+import { api, transport } from "../api/client";
+import type { Attempt, TranscriptPage } from "../api/generated";
 import { useAction } from "../api/queries";
 import { heldBytes, slide, windowBytes } from "./blocks";
 
-const pollMs = 40;
-const quietPollMs = 400;
 const retryMs = 1000;
-/** After this many well-filled pages in a row the stream is outrunning the page, which skips to its end. */
-const maxBehind = 4;
-const busyPageBytes = 16 << 10;
+/** Nobody can read this much in a frame, so after such a page the clicks get their turn. */
+const floodBytes = 16 << 10;
+const floodRestMs = 100;
+
+const sleep = (ms: number) => new Promise((resolve) => setTimeout(resolve, ms));
+/** A hidden page has no frames, so it also stops reading. */
+const nextFrame = () => new Promise(requestAnimationFrame);
 
 /**
- * The end of an attempt's transcript, growing while it is live. Each read starts at the byte where
- * the last one ended, so nothing is missed or shown twice, whatever became of the connection.
- * What a flood makes it skip is loaded on scrolling up.
+ * The end of an attempt's transcript. While the attempt runs, one call at a time waits for more; at
+ * any other time nothing is asked. Each read starts at the byte where the last one ended, so nothing
+ * is missed or shown twice, whatever became of the connection. What a flood makes it skip is loaded
+ * on scrolling up.
  */
-export function useTranscript(execution: string, attempt: number, live: boolean, following: boolean) {
+export function useTranscript(execution: string, { number: attempt, status }: Attempt, following: boolean) {
   const [pages, setPages] = useState<TranscriptPage[]>([]);
   const [error, setError] = useState<Error | null>(null);
+  const held = useEffectEvent(() => ({ end: pages.at(-1)?.end, full: heldBytes(pages) >= windowBytes }));
 
-  const now = useEffectEvent(() => ({
-    live,
-    following,
-    after: pages.at(-1)?.end,
-    full: heldBytes(pages) >= windowBytes,
-  }));
-
-  // biome-ignore lint/correctness/useExhaustiveDependencies: a change of `live` starts the reading again
   useEffect(() => {
-    let mounted = true;
-    let { after } = now();
-    let behind = 0;
+    const left = new AbortController();
+    let after = held().end;
 
-    /** Reads on, and reports whether there was anything new. */
-    async function read(skip: boolean): Promise<boolean> {
-      const page = await api.Transcript({ execution, attempt, after: skip ? undefined : after });
-      if (!mounted || page.end === after) return false;
-      after = page.end;
-      behind = !skip && page.end - page.start > busyPageBytes ? behind + 1 : 0;
-      setPages((pages) => slide(skip ? [] : pages, page));
-      return true;
+    /** The next page, or nothing if there will be no more. */
+    async function read(): Promise<TranscriptPage | undefined> {
+      if (after === undefined) return api.Transcript({ execution, attempt });
+      if (status !== "running" && (await api.Transcript({ execution, attempt })).end <= after) return;
+      // A browser has few connections, so one that nobody waits for is given up.
+      return (await transport.call("FollowTranscript", [execution, attempt, after], left.signal)) as TranscriptPage;
     }
 
     async function follow() {
-      for (let delay = pollMs; mounted; await new Promise((resolve) => setTimeout(resolve, delay))) {
-        const { live, following, full } = now();
-        if (full && !following) continue; // what a person has scrolled up to read must not slide away
+      while (!left.signal.aborted) {
         try {
-          const grew = await read(following && behind >= maxBehind);
+          const page = await read();
+          if (left.signal.aborted) return;
           setError(null);
-          if (!grew && !live) return;
-          delay = grew ? pollMs : Math.min(delay * 1.2, quietPollMs);
+          // What a person has scrolled up to read must not slide away.
+          if (!page || (!following && (held().full || page.start !== after))) return;
+          if (page.end !== after) setPages((pages) => slide(pages, page));
+          after = page.end;
+          if (page.end - page.start > floodBytes) await sleep(floodRestMs);
+          await nextFrame();
         } catch (error) {
-          setError(error as Error);
-          delay = retryMs;
+          if (!left.signal.aborted) setError(error as Error);
+          await sleep(retryMs);
         }
       }
     }
 
     void follow();
-    return () => {
-      mounted = false;
-    };
-  }, [execution, attempt, live]);
+    return () => left.abort();
+  }, [execution, attempt, status, following]);
 
   const before = pages[0]?.start ?? 0;
   const earlier = useAction(async () => {

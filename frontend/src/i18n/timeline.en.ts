@@ -48,10 +48,10 @@ export const timelineEn = {
     working: "What changes is committed here when the execution ends.",
     openHint: "The work is on this branch, and not yet in your folder.",
     mergedHint: "The work is in your folder.",
-    closedHint: "Its worktree is gone.",
+    closedHint: "Its worktree is gone, and the branch is kept.",
     merge: "Merge",
     mergeNamed: "Merge {{name}}",
-    closeHint: "Removes the worktree without merging",
+    closeHint: "Removes the worktree without merging, and keeps the branch",
     confirmClose: "Click again to close",
   },
   restore: {

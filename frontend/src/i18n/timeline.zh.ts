@@ -14,7 +14,7 @@ export const timelineZh: typeof timelineEn = {
   inputs: {
     title: "输入",
     loop: "循环",
-    round: "第 {{round}} 轮，最多 {{rounds}} 轮",
+    round: "第 {{round}} 次，最多 {{rounds}} 次",
     feedback: "反馈",
     answers: "回答",
     failure: "上次失败",
@@ -50,10 +50,10 @@ export const timelineZh: typeof timelineEn = {
     working: "执行结束时，改动会提交到这个分支。",
     openHint: "成果在这个分支上，还没有进入你的文件夹。",
     mergedHint: "成果已进入你的文件夹。",
-    closedHint: "它的工作树已移除。",
+    closedHint: "工作树已移除，分支仍然保留。",
     merge: "合并",
     mergeNamed: "合并 {{name}}",
-    closeHint: "不合并，直接移除工作树",
+    closeHint: "不合并，只移除工作树，分支保留",
     confirmClose: "再点一次以关闭",
   },
   restore: {

@@ -1,9 +1,11 @@
+import "./run.css";
+import clsx from "clsx";
 import { Drama, Play } from "lucide-react";
 import { useEffect, useState } from "react";
 import { useTranslation } from "react-i18next";
-import { api } from "../api/client";
-import type { Workflow } from "../api/generated";
-import { useAction, useApi } from "../api/queries";
+import { api, inWindow } from "../api/client";
+import type { BranchRequest, Workflow } from "../api/generated";
+import { reload, useAction, useApi } from "../api/queries";
 import { useProject } from "../project/project";
 import { links, navigate } from "../shell/route";
 import { Button } from "../ui/Button";
@@ -11,7 +13,10 @@ import { Choice, Field, Form, Select, TextArea } from "../ui/Form";
 import { ErrorNote, Note } from "../ui/Note";
 import { PathInput } from "../ui/PathInput";
 import { useDraft } from "../ui/store";
+import { placeDropped } from "./dropped";
+import { RunBranch } from "./RunBranch";
 import { givenInputs, RunInputField } from "./RunInputField";
+import { useFileDrop } from "./useFileDrop";
 
 export function RunForm({ workflow }: { workflow: Workflow }) {
   const { t } = useTranslation();
@@ -23,6 +28,17 @@ export function RunForm({ workflow }: { workflow: Workflow }) {
   const [agentName, setAgentName] = useState("");
   const [rehearse, setRehearse] = useState(false);
   const [paused, setPaused] = useState(false);
+  const [branch, setBranch] = useState<BranchRequest>();
+  const [pathless, setPathless] = useState(false);
+
+  const dropping = useFileDrop((paths, on) => {
+    setPathless(paths.length === 0);
+    if (paths.length === 0) return;
+    const input = on?.closest<HTMLElement>("[data-input]")?.dataset.input;
+    const placed = placeDropped({ request, typed }, workflow.inputs, paths, input);
+    setRequest(placed.request);
+    setTyped(placed.typed);
+  });
 
   const dir = otherDir ?? (workflow.workdir || project?.dir || "");
   const agent = agents.find((agent) => (agentName ? agent.name === agentName : agent.default));
@@ -34,24 +50,30 @@ export function RunForm({ workflow }: { workflow: Workflow }) {
   }, [toWarm]);
 
   const run = useAction(async () => {
-    const id = await api.Run({
-      workflow: workflow.ref,
-      dir: dir === workflow.workdir ? "" : dir.trim(), // Go knows what a relative workdir is relative to
-      request,
-      inputs: givenInputs(workflow.inputs, typed),
-      agent: agentName,
-      rehearse,
-      paused,
-    });
+    const id = await api
+      .Run({
+        workflow: workflow.ref,
+        dir: dir === workflow.workdir ? "" : dir.trim(), // Go knows what a relative workdir is relative to
+        request,
+        inputs: givenInputs(workflow.inputs, typed),
+        agent: agentName,
+        rehearse,
+        paused,
+        branch: rehearse ? undefined : branch,
+      })
+      .catch(async (error) => {
+        await reload("Repository"); // there may be edits to ask about by now
+        throw error;
+      });
     setRequest("");
     navigate(links.execution(id));
   });
 
   return (
-    <Form className="column" aria-label={t("run.run")} onSubmit={run.mutate}>
+    <Form className={clsx("column run-form", { dropping })} aria-label={t("run.run")} onSubmit={run.mutate}>
       <div className="scroll padded stack">
         {workflow.description && <p className="muted">{workflow.description}</p>}
-        <Field label={t("run.request")}>
+        <Field label={t("run.request")} hint={inWindow ? t("drop.hint") : undefined}>
           <TextArea
             rows={5}
             autoFocus
@@ -62,13 +84,14 @@ export function RunForm({ workflow }: { workflow: Workflow }) {
           />
         </Field>
         {workflow.inputs.map((input) => (
-          <RunInputField
-            key={input.name}
-            input={input}
-            required={input.required && !rehearse}
-            value={typed[input.name] ?? input.default ?? ""}
-            onValue={(value) => setTyped({ ...typed, [input.name]: value })}
-          />
+          <div key={input.name} className="stack tight" data-input={input.name}>
+            <RunInputField
+              input={input}
+              required={input.required && !rehearse}
+              value={typed[input.name] ?? input.default ?? ""}
+              onValue={(value) => setTyped({ ...typed, [input.name]: value })}
+            />
+          </div>
         ))}
         <Field label={t("common.folder")}>
           <PathInput
@@ -88,6 +111,7 @@ export function RunForm({ workflow }: { workflow: Workflow }) {
           />
         </Field>
         {agent && !agent.available && !rehearse && <Note>{agent.remedy}</Note>}
+        {!rehearse && <RunBranch dir={dir.trim()} branch={branch} onBranch={setBranch} />}
         <Choice
           label={t("run.rehearse")}
           hint={t("run.rehearseHint")}
@@ -98,6 +122,7 @@ export function RunForm({ workflow }: { workflow: Workflow }) {
         <Choice label={t("run.paused")} checked={paused} onChecked={setPaused} />
       </div>
       <footer className="footer stack">
+        {pathless && <Note>{t(inWindow ? "drop.notFiles" : "drop.browser")}</Note>}
         <ErrorNote error={run.error} />
         <Button type="submit" variant="primary" icon={rehearse ? Drama : Play} busy={run.isPending} data-testid="run">
           {t(rehearse ? "run.startRehearsal" : "run.run")}
