@@ -9,6 +9,7 @@ import (
 )
 
 const contentPolicy = "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; " +
+	"style-src-elem 'self' 'unsafe-inline'; " + // the text editor adds its own style sheet
 	"form-action 'none'; frame-ancestors 'none'"
 
 // local keeps other web sites out. One that points its own name at this machine fails the check of

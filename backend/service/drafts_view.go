@@ -28,6 +28,7 @@ type Draft struct {
 
 	Values  json.RawMessage            `json:"values"`  // what the text says, or null if it cannot be parsed
 	Presets map[string]json.RawMessage `json:"presets"` // what each preset in use says
+	Lines   []int                      `json:"lines"`   // of each of Workflow.Nodes
 	Places  []EdgePlace                `json:"places"`  // of each of Workflow.Edges
 
 	Conflict *DraftConflict `json:"conflict"`
@@ -54,7 +55,7 @@ func (s *Service) draftView(ctx context.Context, d db.Draft) (Draft, error) {
 	}
 	view := Draft{
 		ID: d.ID, Version: d.Version, Origin: d.Origin, Kind: from.kind, Unsaved: !bytes.Equal(d.Text, d.Base), Missing: from.missing,
-		Enabled: from.kind != OriginSaved || from.owner.Enabled, Presets: map[string]json.RawMessage{}, Places: []EdgePlace{},
+		Enabled: from.kind != OriginSaved || from.owner.Enabled, Presets: map[string]json.RawMessage{}, Lines: []int{}, Places: []EdgePlace{},
 	}
 	var parsing sync.WaitGroup
 	parsing.Go(func() { view.Values, _ = workflow.Values(d.Text) }) // the problems say why there are none
@@ -63,6 +64,7 @@ func (s *Service) draftView(ctx context.Context, d db.Draft) (Draft, error) {
 	view.Workflow = o.view()
 	view.Workflow.Revision = int(from.owner.Revision)
 	if o.flow != nil {
+		view.Lines = listOf(o.flow.Nodes, func(n *workflow.Node) int { return n.Line })
 		view.Places = listOf(o.flow.Edges, func(e *workflow.Edge) EdgePlace { return EdgePlace{e.Item, e.Line} })
 	}
 	for _, included := range o.definition.Includes {

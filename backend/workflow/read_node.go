@@ -12,7 +12,7 @@ var (
 	// eachTypes are those that a map can run.
 	eachTypes = nodeTypes[:5]
 
-	commonKeys = []string{"type", "name", "preset", "enabled", "review", "routing"}
+	commonKeys = []string{"name", "type", "preset", "enabled", "review", "routing"}
 )
 
 // ownKeys are the keys that a type has beyond the common ones.

@@ -119,6 +119,9 @@ func (e *editor) addNode(op Op) error {
 	if op.Edge != "" {
 		return e.insertNode(op)
 	}
+	if op.From != "" {
+		return e.addEdge(Op{From: op.From, To: op.Node})
+	}
 	return nil
 }
 

@@ -33,7 +33,7 @@ var operations = map[string]struct {
 	apply  func(*editor, Op) error
 	fields string
 }{
-	"add_node":    {(*editor).addNode, "value or preset, node?, at?, edge?"},
+	"add_node":    {(*editor).addNode, "value or preset, node?, at?, edge? or from?"},
 	"remove_node": {(*editor).removeNode, "node"},
 	"rename_node": {(*editor).renameNode, "node, to"},
 	"insert_node": {(*editor).insertNode, "node, edge"},

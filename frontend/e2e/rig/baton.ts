@@ -14,8 +14,8 @@ async function launch<Ready>(program: string, args: string[], env: NodeJS.Proces
   throw new Error(`${program} ended before it was ready`);
 }
 
-async function end(child: ChildProcess) {
-  if (child.kill()) await once(child, "exit");
+async function end(child: ChildProcess, signal?: NodeJS.Signals) {
+  if (child.kill(signal)) await once(child, "exit");
 }
 
 export type Baton = Awaited<ReturnType<typeof startBaton>>;
@@ -65,6 +65,7 @@ export async function startBaton(script?: object[]) {
     /** All that the model has been told. */
     heard: async () => (await fetch(`${model.url}/requests`)).text(),
     quit: () => end(server.child),
+    crash: () => end(server.child, "SIGKILL"),
     async reopen() {
       server = await serve(server.port);
     },

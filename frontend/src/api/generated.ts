@@ -321,6 +321,7 @@ export interface Draft {
   workflow: Workflow;
   values: unknown;
   presets: Record<string, unknown>;
+  lines: number[];
   places: EdgePlace[];
   conflict: DraftConflict | null;
   new_nodes?: string[];

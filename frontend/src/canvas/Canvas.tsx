@@ -1,25 +1,19 @@
 import "@xyflow/react/base.css";
 import "./canvas.css";
-import { Background, Panel, ReactFlow, useReactFlow, useViewportStore } from "@xyflow/react";
-import { Maximize, Minus, Network, Plus } from "lucide-react";
-import { useCallback, useEffect, useLayoutEffect, useMemo, useState } from "react";
+import { Background, Panel, ReactFlow } from "@xyflow/react";
+import { Network } from "lucide-react";
+import { useEffect, useLayoutEffect, useMemo, useState } from "react";
 import { useTranslation } from "react-i18next";
 import type { Workflow } from "../api/generated";
-import { IconButton } from "../ui/Button";
 import { Empty } from "../ui/Note";
-import { type Box, type Direction, layOut } from "./layout";
+import { minZoom, useCamera, ZoomButtons } from "./camera";
+import { type Box, type Direction, layOut, maxNodes } from "./layout";
 import { type Marks, MarksContext } from "./marks";
 import { type CardNode, NodeCard } from "./NodeCard";
 import { Arrowheads, WireEdge, type WireEdgeType } from "./WireEdge";
 
 const nodeTypes = { card: NodeCard };
 const edgeTypes = { wire: WireEdge };
-const minZoom = 0.1;
-/** Smaller than this the names cannot be read, so a large graph opens on its start. */
-const readableZoom = 0.55;
-const margin = 24;
-/** dagre recurses along a chain, and overflows the stack on much longer ones. */
-const maxNodes = 1500;
 
 interface Props extends Marks {
   workflow: Workflow;
@@ -28,9 +22,12 @@ interface Props extends Marks {
 
 /** A workflow's graph, to look at and to pick nodes from. */
 export function Canvas(props: Props) {
-  const { t } = useTranslation();
   const count = props.workflow.nodes.length;
-  if (count <= maxNodes) return <Graph {...props} />;
+  return count <= maxNodes ? <Graph {...props} /> : <TooLarge count={count} />;
+}
+
+export function TooLarge({ count }: { count: number }) {
+  const { t } = useTranslation();
   return (
     <Empty icon={Network} title={t("canvas.tooLarge")}>
       {t("canvas.limit", { nodes: count, most: maxNodes })}
@@ -94,46 +91,12 @@ function toFlow(workflow: Workflow, direction: Direction) {
 }
 
 function Zoom({ bounds, start, reveal }: { bounds: Box; start: Box; reveal?: Box }) {
-  const { t } = useTranslation();
-  const { getViewport, setViewport, zoomIn, zoomOut } = useReactFlow();
-  const width = useViewportStore((viewport) => viewport.width);
-  const height = useViewportStore((viewport) => viewport.height);
-
-  const frame = useCallback(
-    (least: number) => {
-      const zoom = Math.max(
-        least,
-        Math.min(1, (width - 2 * margin) / bounds.width, (height - 2 * margin) / bounds.height),
-      );
-      // Along each axis, centre the graph if it fits, and otherwise come as near to centring its start as its ends allow.
-      const offset = (room: number, from: number, length: number, focus: number) =>
-        length * zoom <= room - margin
-          ? room / 2 - (from + length / 2) * zoom
-          : Math.min(margin - from * zoom, room / 2 - focus * zoom);
-      void setViewport({
-        zoom,
-        x: offset(width, bounds.x, bounds.width, start.x + start.width / 2),
-        y: offset(height, bounds.y, bounds.height, start.y + start.height / 2),
-      });
-    },
-    [bounds, start, width, height, setViewport],
-  );
-  useLayoutEffect(() => frame(readableZoom), [frame]);
-
-  // Pans no further than it takes to bring a node into view.
-  useEffect(() => {
-    if (!reveal || width === 0) return;
-    const { x, y, zoom } = getViewport();
-    const pan = (offset: number, room: number, from: number, length: number) =>
-      Math.max(Math.min(offset, room - margin - (from + length) * zoom), margin - from * zoom);
-    void setViewport({ zoom, x: pan(x, width, reveal.x, reveal.width), y: pan(y, height, reveal.y, reveal.height) });
-  }, [reveal, width, height, getViewport, setViewport]);
-
+  const camera = useCamera();
+  useLayoutEffect(() => camera.open(bounds, start), [camera, bounds, start]);
+  useEffect(() => reveal && camera.reveal(reveal), [camera, reveal]);
   return (
     <Panel position="bottom-right" className="zoom">
-      <IconButton icon={Minus} label={t("canvas.zoomOut")} onClick={() => zoomOut()} />
-      <IconButton icon={Plus} label={t("canvas.zoomIn")} onClick={() => zoomIn()} />
-      <IconButton icon={Maximize} label={t("canvas.fit")} onClick={() => frame(minZoom)} />
+      <ZoomButtons onFit={() => camera.fit(bounds)} />
     </Panel>
   );
 }

@@ -20,7 +20,7 @@ import { StatusIcon } from "../ui/Status";
 import { isTerminal } from "./layout";
 import { MarksContext } from "./marks";
 
-const icons: Record<string, LucideIcon> = {
+export const typeIcons: Record<string, LucideIcon> = {
   start: Play,
   end: Flag,
   agent: Bot,
@@ -35,40 +35,42 @@ export type CardNode = FlowNode<{ node: Node; faulty: boolean }, "card">;
 export function NodeCard({ id, data }: NodeProps<CardNode>) {
   const { states, selected, onSelect } = use(MarksContext);
   const status = states && (states[id]?.status ?? "pending");
-  return <Card {...data} status={status} selected={selected === id} onSelect={onSelect} />;
-}
-
-type CardProps = CardNode["data"] & { status?: string; selected: boolean; onSelect: (node: string) => void };
-
-const Card = memo(function Card({ node, faulty, status, selected, onSelect }: CardProps) {
-  const { t } = useTranslation();
-  const Icon = icons[node.type] ?? CircleHelp;
-  const terminal = isTerminal(node);
   return (
     <>
       <Handle type="target" position={Position.Left} isConnectable={false} />
-      <button
-        type="button"
-        className={clsx("node", { terminal, faulty, disabled: node.disabled })}
-        data-testid={`node-${node.id}`}
-        data-status={status}
-        aria-pressed={selected}
-        onClick={() => onSelect(node.id)}
-      >
-        <Icon />
-        <span className="lines">
-          <span>{node.name}</span>
-          {!terminal && (
-            <span className={clsx("hint", node.type === "check" && "mono")}>
-              {node.disabled ? t("workflow.disabled") : node.summary}
-            </span>
-          )}
-        </span>
-        {node.review && !status && <Eye role="img" aria-label={t("workflow.reviewed")} />}
-        {faulty && <CircleAlert className="status failed" role="img" aria-label={t("workflow.faulty")} />}
-        {status && !terminal && <StatusIcon status={status} />}
-      </button>
+      <Card {...data} status={status} selected={selected === id} onSelect={onSelect} />
       <Handle type="source" position={Position.Right} isConnectable={false} />
     </>
+  );
+}
+
+type CardProps = CardNode["data"] & { status?: string; selected: boolean; onSelect?: (node: string) => void };
+
+export const Card = memo(function Card({ node, faulty, status, selected, onSelect }: CardProps) {
+  const { t } = useTranslation();
+  const Icon = typeIcons[node.type] ?? CircleHelp;
+  const terminal = isTerminal(node);
+  return (
+    <button
+      type="button"
+      className={clsx("node", { terminal, faulty, disabled: node.disabled })}
+      data-testid={`node-${node.id}`}
+      data-status={status}
+      aria-pressed={selected}
+      onClick={() => onSelect?.(node.id)}
+    >
+      <Icon />
+      <span className="lines">
+        <span>{node.name}</span>
+        {!terminal && (
+          <span className={clsx("hint", node.type === "check" && "mono")}>
+            {node.disabled ? t("workflow.disabled") : node.summary}
+          </span>
+        )}
+      </span>
+      {node.review && !status && <Eye role="img" aria-label={t("workflow.reviewed")} />}
+      {faulty && <CircleAlert className="status failed" role="img" aria-label={t("workflow.faulty")} />}
+      {status && !terminal && <StatusIcon status={status} />}
+    </button>
   );
 });

@@ -7,6 +7,7 @@ const edge = (from: string, to: string, max_iterations = 0): Edge => ({
   from,
   to,
   max_iterations,
+  name: `${from}->${to}`,
   when: "",
   route: "",
   review: false,

@@ -1,5 +1,6 @@
 import dagre from "@dagrejs/dagre";
 import type { Edge, Node, Point, Workflow } from "../api/generated";
+import { curveThrough, detour } from "./curve";
 
 export type Direction = "across" | "down";
 
@@ -22,14 +23,18 @@ export interface Layout {
   bounds: Box;
 }
 
+/** dagre recurses along a chain, and overflows the stack on much longer ones. */
+export const maxNodes = 1500;
+
 const loopGap = 28;
 const corner = 10;
 const labelHeight = 20;
 const maxLabelWidth = 160;
 
-export const isTerminal = (node: Node) => node.type === "start" || node.type === "end";
+export const isTerminal = (node: Pick<Node, "type">) => node.type === "start" || node.type === "end";
 
-const sizeOf = (node: Node) => (isTerminal(node) ? { width: 76, height: 30 } : { width: 176, height: 52 });
+export const sizeOf = (node: Pick<Node, "type">) =>
+  isTerminal(node) ? { width: 76, height: 30 } : { width: 176, height: 52 };
 
 function labelSize({ when, route, review, max_iterations }: Edge) {
   const width = (when.length + route.length) * 6.7 + (review ? 18 : 0) + (max_iterations > 0 ? 40 : 0);
@@ -60,10 +65,14 @@ export function layOut({ nodes, edges }: Pick<Workflow, "nodes" | "edges">, dire
       links.filter((link) => !closes(link)),
     );
 
-  const goesBack = (link: Link) => closes(link) || link.to.x + link.to.width <= link.from.x;
-  const taken: Box[] = [...boxes.values()];
+  const bent = (link: Link) => placed && !!link.edge.bends?.length;
+  const goesBack = (link: Link) => !bent(link) && closes(link);
+  const obstacles = [...boxes.values()];
+  const taken = [...obstacles];
   const routes = [
-    ...links.filter((link) => !goesBack(link)).map((link) => routeForward(link, at, taken)),
+    ...links
+      .filter((link) => !goesBack(link))
+      .map((link) => (placed ? routePlaced(link, obstacles, taken) : routeForward(link, at, taken))),
     // The shortest loop gets the nearest lane, so nested loops do not cross.
     ...links
       .filter(goesBack)
@@ -122,20 +131,36 @@ function routeForward({ index, edge, from, to, via, size }: Link, at: At, taken:
   return { index, edge, path, label };
 }
 
-/** Leads an edge back along a lane of its own, beyond everything between its ends. */
+/** How many earlier edges join the same two nodes, which its name tells. */
+const twinsBefore = ({ name }: Edge) => Number(name.split("#")[1] ?? 1) - 1;
+
+/** Leads an edge between nodes that a person placed: through its bends, or else round what is in its way. */
+function routePlaced({ index, edge, from, to, size }: Link, obstacles: Box[], taken: Box[]): Wire {
+  const via = edge.bends?.length ? edge.bends : detour(from, to, obstacles, twinsBefore(edge));
+  const { path, label } = curveThrough(from, via, to, !!edge.bends?.length);
+  if (size.width > 0) taken.push({ x: label.x - size.width / 2, y: label.y - size.height / 2, ...size });
+  for (const point of via) taken.push({ ...point, width: 0, height: 0 });
+  return { index, edge, path, label };
+}
+
+/** Leads an edge back along the nearest lane that is clear of everything between its ends. */
 function routeBack({ index, edge, from, to, size }: Link, at: At, taken: Box[]): Wire {
   const out = from.x + from.width * 0.7;
   const into = to.x + to.width * 0.3;
-  const between = around(taken.filter((box) => box.x <= out && box.x + box.width >= into));
-  const lane = between.y + between.height + Math.max(loopGap, size.height / 2 + 8);
-  taken.push({ x: into, y: lane - size.height / 2, width: out - into, height: size.height });
+  const [left, right, turn] = [Math.min(out, into), Math.max(out, into), corner * Math.sign(out - into)];
+  const gap = Math.max(loopGap, size.height / 2 + 8);
+  let lane = Math.max(from.y + from.height, to.y + to.height) + gap;
+  for (const box of taken.filter((box) => box.x <= right && box.x + box.width >= left).sort((a, b) => a.y - b.y)) {
+    if (box.y < lane + gap) lane = Math.max(lane, box.y + box.height + gap);
+  }
+  taken.push({ x: left, y: lane - size.height / 2, width: right - left, height: size.height });
   const path =
-    `M${at(out, from.y + from.height)}L${at(out, lane - corner)}Q${at(out, lane)} ${at(out - corner, lane)}` +
-    `L${at(into + corner, lane)}Q${at(into, lane)} ${at(into, lane - corner)}L${at(into, to.y + to.height)}`;
+    `M${at(out, from.y + from.height)}L${at(out, lane - corner)}Q${at(out, lane)} ${at(out - turn, lane)}` +
+    `L${at(into + turn, lane)}Q${at(into, lane)} ${at(into, lane - corner)}L${at(into, to.y + to.height)}`;
   return { index, edge, path, label: { x: (out + into) / 2, y: lane } };
 }
 
-function around([first = { x: 0, y: 0, width: 0, height: 0 }, ...rest]: Box[]): Box {
+export function around([first = { x: 0, y: 0, width: 0, height: 0 }, ...rest]: Box[]): Box {
   return rest.reduce((a, b) => {
     const [x, y] = [Math.min(a.x, b.x), Math.min(a.y, b.y)];
     return {

@@ -1,9 +1,11 @@
+import { editor } from "./editor.en";
 import { reviewsEn } from "./reviews";
 import { timelineEn } from "./timeline.en";
 
 export const en = {
   ...reviewsEn,
   ...timelineEn,
+  editor,
   common: {
     agent: "Agent",
     browse: "Browse",
@@ -121,9 +123,26 @@ export const en = {
       hint: "With its retries. Each round of a loop is a new visit.",
     },
   },
+  storage: {
+    title: "On disk",
+    database: "Database",
+    contents: "Artifacts",
+    snapshots: "Snapshots of projects",
+    work: "Transcripts, copies and worktrees",
+    prune: "Delete {{number, number}} now",
+    presets: "Your presets",
+  },
+  diagnosis: {
+    title: "Diagnosis",
+    hint: "What is installed, what is missing and how to mend it.",
+    run: "Diagnose",
+    ok: "In order",
+    warning: "Warning",
+    missing: "Missing",
+  },
   retention: {
     title: "Retention",
-    hint: "Which ended executions are deleted. One with an open branch or unmerged work is always kept.",
+    hint: "Ended executions past either limit are deleted for good. One with an open branch or unmerged work is always kept.",
     unset: "No limit",
     days: {
       label: "Days to keep",
@@ -155,8 +174,6 @@ export const en = {
   },
   workflow: {
     untitled: "Workflow",
-    source: "Source",
-    reload: "Read the file again",
     revision: "revision {{revision}}",
     problems_one: "{{count}} problem",
     problems_other: "{{count}} problems",
@@ -166,12 +183,6 @@ export const en = {
     faulty: "Has a problem",
     disabled: "Disabled",
     reviewed: "A person reviews it",
-    readOnly: "Read-only",
-    nodeId: "Id",
-    summary: "Summary",
-    role: "Role",
-    next: "Leads to",
-    traits: "Settings",
   },
   run: {
     request: "Request",

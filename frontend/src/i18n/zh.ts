@@ -1,3 +1,4 @@
+import { editor } from "./editor.zh";
 import type { en } from "./en";
 import { reviewsZh } from "./reviews";
 import { timelineZh } from "./timeline.zh";
@@ -5,6 +6,7 @@ import { timelineZh } from "./timeline.zh";
 export const zh: typeof en = {
   ...reviewsZh,
   ...timelineZh,
+  editor,
   common: {
     agent: "智能体",
     browse: "浏览",
@@ -122,9 +124,26 @@ export const zh: typeof en = {
       hint: "包含重试。循环的每一轮都算一次新的访问。",
     },
   },
+  storage: {
+    title: "磁盘占用",
+    database: "数据库",
+    contents: "产物",
+    snapshots: "项目快照",
+    work: "过程记录、副本和工作树",
+    prune: "立即删除 {{number, number}} 条",
+    presets: "你的预设",
+  },
+  diagnosis: {
+    title: "诊断",
+    hint: "查看已安装和缺少的组件，以及解决办法。",
+    run: "开始诊断",
+    ok: "正常",
+    warning: "警告",
+    missing: "缺失",
+  },
   retention: {
     title: "保留策略",
-    hint: "决定删除哪些已结束的执行。仍有未关闭分支或未合并改动的执行始终保留。",
+    hint: "超出任一限制的已结束执行会被永久删除。仍有未关闭分支或未合并改动的执行始终保留。",
     unset: "不限",
     days: {
       label: "保留天数",
@@ -155,8 +174,6 @@ export const zh: typeof en = {
   },
   workflow: {
     untitled: "工作流",
-    source: "源文件",
-    reload: "重新读取文件",
     revision: "修订版 {{revision}}",
     problems_one: "{{count}} 个问题",
     problems_other: "{{count}} 个问题",
@@ -166,12 +183,6 @@ export const zh: typeof en = {
     faulty: "存在问题",
     disabled: "已禁用",
     reviewed: "需人工审核",
-    readOnly: "只读",
-    nodeId: "标识",
-    summary: "概要",
-    role: "职责",
-    next: "通向",
-    traits: "设置",
   },
   run: {
     request: "需求",

@@ -1,0 +1,63 @@
+import { useReactFlow, useViewportStore } from "@xyflow/react";
+import { Maximize, Minus, Plus } from "lucide-react";
+import { useMemo } from "react";
+import { useTranslation } from "react-i18next";
+import { IconButton } from "../ui/Button";
+import type { Box } from "./layout";
+
+export const minZoom = 0.1;
+/** Smaller than this the names cannot be read, so a large graph opens on its start. */
+const readableZoom = 0.55;
+const margin = 24;
+
+/** Ways to bring things into view. It is a new object whenever the canvas changes size. */
+export function useCamera() {
+  const { getViewport, setViewport } = useReactFlow();
+  const width = useViewportStore((viewport) => viewport.width);
+  const height = useViewportStore((viewport) => viewport.height);
+  return useMemo(() => {
+    function frame(bounds: Box, start: Box, least: number) {
+      const fitting = Math.min(1, (width - 2 * margin) / bounds.width, (height - 2 * margin) / bounds.height);
+      const zoom = Math.max(least, fitting);
+      // Along each axis, centre the graph if it fits, and otherwise come as near to centring its start as its ends allow.
+      const offset = (room: number, from: number, length: number, focus: number) =>
+        length * zoom <= room - margin
+          ? room / 2 - (from + length / 2) * zoom
+          : Math.min(margin - from * zoom, room / 2 - focus * zoom);
+      void setViewport({
+        zoom,
+        x: offset(width, bounds.x, bounds.width, start.x + start.width / 2),
+        y: offset(height, bounds.y, bounds.height, start.y + start.height / 2),
+      });
+    }
+    return {
+      ready: width > 0,
+      open: (bounds: Box, start: Box) => frame(bounds, start, readableZoom),
+      fit: (bounds: Box) => frame(bounds, bounds, minZoom),
+      /** Pans no further than it takes to bring a box into view. */
+      reveal(box: Box) {
+        if (width === 0) return;
+        const { x, y, zoom } = getViewport();
+        const pan = (offset: number, room: number, from: number, length: number) =>
+          Math.max(Math.min(offset, room - margin - (from + length) * zoom), margin - from * zoom);
+        void setViewport({ zoom, x: pan(x, width, box.x, box.width), y: pan(y, height, box.y, box.height) });
+      },
+      centre() {
+        const { x, y, zoom } = getViewport();
+        return { x: (width / 2 - x) / zoom, y: (height / 2 - y) / zoom };
+      },
+    };
+  }, [width, height, getViewport, setViewport]);
+}
+
+export function ZoomButtons({ onFit }: { onFit: () => void }) {
+  const { t } = useTranslation();
+  const { zoomIn, zoomOut } = useReactFlow();
+  return (
+    <>
+      <IconButton icon={Minus} label={t("canvas.zoomOut")} onClick={() => zoomOut()} />
+      <IconButton icon={Plus} label={t("canvas.zoomIn")} onClick={() => zoomIn()} />
+      <IconButton icon={Maximize} label={t("canvas.fit")} onClick={onFit} />
+    </>
+  );
+}

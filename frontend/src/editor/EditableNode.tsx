@@ -1,0 +1,29 @@
+import { type Node as FlowNode, Handle, type NodeProps, Position } from "@xyflow/react";
+import clsx from "clsx";
+import { createContext, memo, use } from "react";
+import type { Node } from "../api/generated";
+import { Card } from "../canvas/NodeCard";
+
+export type EditableNodeType = FlowNode<{ node: Node; problem?: string }, "editable">;
+
+/** Whether the canvas is zoomed out so far that nothing on a node could be read. */
+export const FarContext = createContext(false);
+
+export function EditableNode({ data, selected }: NodeProps<EditableNodeType>) {
+  return <Face {...data} selected={!!selected} />;
+}
+
+const Face = memo(function Face({ node, problem, selected }: EditableNodeType["data"] & { selected: boolean }) {
+  if (use(FarContext)) return <div className={clsx("far-node", { selected, faulty: problem })} />;
+  return (
+    <>
+      <Card node={node} faulty={!!problem} selected={selected} />
+      {node.type !== "end" && <Handle type="source" position={Position.Right} data-testid={`port-${node.id}`} />}
+      {problem && (
+        <p className="node-problem">
+          <span>{problem}</span>
+        </p>
+      )}
+    </>
+  );
+});

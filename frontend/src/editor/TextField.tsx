@@ -1,0 +1,93 @@
+import { useState } from "react";
+import { useTranslation } from "react-i18next";
+import { useApi } from "../api/queries";
+import { ModelInput } from "../settings/ModelInput";
+import { Field, Input, TextArea } from "../ui/Form";
+import { ExpressionInput } from "./ExpressionInput";
+import { Live, Suggesting, type TextControl } from "./fields";
+import { type SlotProps, useSlot } from "./slot";
+import { listOf, textOf } from "./values";
+
+function show(type: string, value: unknown): string {
+  if (type === "list") return listOf(value).map(textOf).join("\n");
+  if (type === "schema" && value !== undefined) return JSON.stringify(value, null, 2);
+  return textOf(value).replace(/\n$/, "");
+}
+
+/** What a text means for a key. Go judges it: what is not a number is sent as it is, and becomes a problem. */
+function parse(type: string, text: string, was: unknown): unknown {
+  if (text.trim() === "") return undefined;
+  if (type === "schema") return JSON.parse(text);
+  if (type === "list") return text.split("\n").flatMap((line) => line.trim() || []);
+  if (type === "number" || type === "duration") return /^\s*\d{1,15}\s*$/.test(text) ? Number(text) : text.trim();
+  // The line break that ends a block of YAML is not shown, and so it stays.
+  return text.replace(/[ \t]+$/gm, "").trim() + (textOf(was).endsWith("\n") ? "\n" : "");
+}
+
+/** A key whose value is typed. What it has by default, or from a preset, is its placeholder. */
+export function TextField({ scope, spec }: SlotProps) {
+  const { t } = useTranslation();
+  const slot = useSlot({ scope, spec });
+  const [unreadable, setUnreadable] = useState(false);
+  const byDefault = spec.type === "agent" || spec.type === "model" ? t("editor.keys.default") : (spec.default ?? "");
+  const placeholder = show(spec.type, slot.borrowed) || byDefault;
+
+  async function onCommit(text: string, gesture: string) {
+    try {
+      const value = parse(spec.type, text, slot.own);
+      setUnreadable(false);
+      return slot.set(value, gesture);
+    } catch {
+      setUnreadable(true);
+    }
+  }
+
+  function control(given: TextControl) {
+    const props = { ...given, placeholder, "data-testid": `key-${slot.key}` };
+    const lines = (given.value || placeholder)
+      .split("\n")
+      .reduce((sum, line) => sum + 1 + (line.length > 38 ? Math.floor(line.length / 38) : 0), 0);
+    const rows = (least: number) => Math.min(Math.max(least, lines), 12);
+    switch (spec.type) {
+      case "text":
+        return <TextArea rows={rows(2)} {...props} />;
+      case "command":
+      case "list":
+      case "schema":
+        return <TextArea rows={rows(1)} className="mono" spellCheck={false} {...props} />;
+      case "expression":
+        return <ExpressionInput node={scope.node} path={slot.key} {...props} />;
+      case "model":
+        return <ModelInput agent={textOf(scope.own.agent ?? scope.borrowed.agent)} {...props} />;
+      case "agent":
+        return <AgentInput {...props} />;
+      case "workflow":
+        return <WorkflowInput {...props} />;
+      default:
+        return <Input {...props} />;
+    }
+  }
+
+  return (
+    <Field label={slot.label} hint={unreadable ? t("editor.notJSON") : slot.hint}>
+      <Live value={show(spec.type, slot.own)} onCommit={onCommit}>
+        {control}
+      </Live>
+    </Field>
+  );
+}
+
+function AgentInput(props: TextControl) {
+  const agents = useApi("Agents", []).data ?? [];
+  return <Suggesting options={agents.map(({ name, kind }) => [name, kind])} {...props} />;
+}
+
+function WorkflowInput(props: TextControl) {
+  const saved = useApi("Workflows", []).data ?? [];
+  const templates = useApi("Templates", []).data ?? [];
+  const options = [
+    ...saved.map(({ id, name }): [string, string] => [name, id]),
+    ...templates.map(({ id, name }): [string, string] => [`template:${id}`, name]),
+  ];
+  return <Suggesting options={options} {...props} />;
+}
