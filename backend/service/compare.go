@@ -114,7 +114,9 @@ func (e NodeEffort) plus(attempt Attempt) NodeEffort {
 func differing(a, b map[string]string) []string {
 	names := slices.AppendSeq(slices.Collect(maps.Keys(a)), maps.Keys(b))
 	slices.Sort(names)
-	return orEmpty(slices.DeleteFunc(slices.Compact(names), func(name string) bool { return a[name] == b[name] }))
+	names = slices.DeleteFunc(slices.Compact(names), func(name string) bool { return a[name] == b[name] })
+	slices.SortStableFunc(names, outputFirst)
+	return orEmpty(names)
 }
 
 // CompareArtifact gives the difference between the latest versions of one artifact in two

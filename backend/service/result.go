@@ -10,7 +10,7 @@ import (
 )
 
 // Result lists what reached End, and nothing if End was not reached. A check or a person's task only
-// judges work, so the work that reached it is listed before its own output.
+// judges work, so the work that reached it is listed before its own output. An empty output is left out.
 func (s *Service) Result(ctx context.Context, id string) ([]Versioned, error) {
 	execution, states, err := s.nodeStates(ctx, id)
 	if err != nil {
@@ -29,7 +29,12 @@ func (s *Service) Result(ctx context.Context, id string) ([]Versioned, error) {
 		if err != nil {
 			return nil, err
 		}
-		result = append(result, pickVersions(edge.From.ID, rows, func(row db.VersionsRow) bool { return crosses(edge, row.Name) })...)
+		empty := map[string]bool{}
+		for _, row := range rows {
+			empty[row.Name] = row.Size == 0 && row.Name == workflow.OutputName
+		}
+		shown := func(row db.VersionsRow) bool { return crosses(edge, row.Name) && !empty[row.Name] }
+		result = append(result, pickVersions(edge.From.ID, rows, shown)...)
 	}
 	return result, nil
 }

@@ -2,6 +2,7 @@ package service
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"baton/backend/store"
@@ -144,5 +145,16 @@ func pickVersions(node string, rows []db.VersionsRow, wanted func(db.VersionsRow
 		}
 		last[row.Name] = int(row.Version)
 	}
+	slices.SortStableFunc(names, outputFirst)
 	return listOf(names, func(name string) Versioned { return Versioned{ArtifactRef{node, name, last[name]}, all[name]} })
+}
+
+func outputFirst(a, b string) int {
+	switch workflow.OutputName {
+	case a:
+		return -1
+	case b:
+		return 1
+	}
+	return 0
 }

@@ -70,6 +70,12 @@ edges:
 `))
 	})
 
+	t.Run("PutsAnOutputBeforeFilesAndLeavesOutAnEmptyOne", func(t *testing.T) {
+		d := newDesk(t)
+		execution := d.run(chain("", "a: type: check, run: echo made | tee made.txt", "b: type: check, access: read, run: test -s made.txt"))
+		require.Equal(t, []service.ArtifactRef{outputOf("a", 1), {Node: "a", Name: workflow.FilesName, Version: 1}}, refsOf(must(d.Result(t.Context(), execution.ID))))
+	})
+
 	t.Run("IsEmptyShortOfEnd", func(t *testing.T) {
 		require.Empty(t, result(t, chain("", "a: "+agentNode+", review: true")))
 	})

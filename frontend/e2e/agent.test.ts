@@ -153,6 +153,7 @@ test("two agents and a review: streamed, sent back, edited after a restart, acco
 test("a person's message reaches the running agent", async () => {
   const page = await start("Take your time");
   await shows(page.getByTestId("transcript"), "Thinking it over.");
+  expect(await page.getByRole("main").innerText()).not.toContain("Tokens unknown"); // its first call has yet to end
   await page.getByTestId("tell").fill("Use tabs");
   await page.getByTestId("tell").press("Enter");
   await shows(page.getByTestId("transcript"), "Use tabs");

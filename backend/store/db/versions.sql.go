@@ -56,7 +56,7 @@ func (q *Queries) VersionContents(ctx context.Context, arg VersionContentsParams
 }
 
 const versions = `-- name: Versions :many
-SELECT name, version, created_at FROM artifacts WHERE id > ?1 AND id < ?2 AND node = ?3 ORDER BY id
+SELECT name, version, size, created_at FROM artifacts WHERE id > ?1 AND id < ?2 AND node = ?3 ORDER BY id
 `
 
 type VersionsParams struct {
@@ -68,6 +68,7 @@ type VersionsParams struct {
 type VersionsRow struct {
 	Name      string
 	Version   int64
+	Size      int64
 	CreatedAt int64
 }
 
@@ -80,7 +81,12 @@ func (q *Queries) Versions(ctx context.Context, arg VersionsParams) ([]VersionsR
 	var items []VersionsRow
 	for rows.Next() {
 		var i VersionsRow
-		if err := rows.Scan(&i.Name, &i.Version, &i.CreatedAt); err != nil {
+		if err := rows.Scan(
+			&i.Name,
+			&i.Version,
+			&i.Size,
+			&i.CreatedAt,
+		); err != nil {
 			return nil, err
 		}
 		items = append(items, i)

@@ -76,7 +76,7 @@ export function AttemptPanel({ execution, attempt, reviews, onPick }: Props) {
       {attempt.error && attempt.error !== execution.error && (
         <Note failed={attempt.status === "failed"}>{say(attempt.error)}</Note>
       )}
-      {attempt.notices.length > 0 && tab !== "activity" && <Note>{attempt.notices.map(say).join("\n")}</Note>}
+      {attempt.notices.length > 0 && <Note>{attempt.notices.map(say).join("\n")}</Note>}
       <Tabs
         tabs={tabs.filter((tab) => tab !== false)}
         selected={tab}

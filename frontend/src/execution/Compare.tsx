@@ -132,6 +132,9 @@ function Difference({
 }) {
   return (
     <section className="card" aria-label={`${node} / ${name}`}>
+      <h2 className="muted clip">
+        {node} / {name}
+      </h2>
       <Loaded query={useApi("CompareArtifact", [left.id, right.id, node, name])}>
         {({ files }) => <Patches files={files} />}
       </Loaded>

@@ -1,5 +1,5 @@
 import clsx from "clsx";
-import { FileText, Hand, Repeat } from "lucide-react";
+import { FileText, Hand, Info, Repeat } from "lucide-react";
 import type { CSSProperties } from "react";
 import { useTranslation } from "react-i18next";
 import type { Execution } from "../api/generated";
@@ -67,6 +67,7 @@ export function Gantt({ execution, rows, chart, now, shown, onPick }: Props) {
               {attempt.visit}
             </span>
           )}
+          {!!attempt?.notices.length && <Info className="muted" role="img" aria-label={t("timeline.notices")} />}
           <span className="hint clip grow">
             {review ? notes.at(-1) : attempt.attempt > 1 && t("attempt.attempt", { attempt: attempt.attempt })}
           </span>
@@ -88,7 +89,11 @@ export function Gantt({ execution, rows, chart, now, shown, onPick }: Props) {
   }
 
   return (
-    <section className="gantt" aria-label={t("timeline.chart")} style={{ "--grid": gridOf(chart) } as CSSProperties}>
+    <section
+      className={clsx("gantt", execution.ended_at && "ended")}
+      aria-label={t("timeline.chart")}
+      style={{ "--grid": gridOf(chart) } as CSSProperties}
+    >
       <header>
         <button
           type="button"

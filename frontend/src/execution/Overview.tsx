@@ -1,7 +1,9 @@
 import { useTranslation } from "react-i18next";
 import type { Execution } from "../api/generated";
 import { useFormat } from "../i18n";
+import { useBuiltin } from "../i18n/builtin";
 import { links } from "../shell/route";
+import { Note } from "../ui/Note";
 import { Facts, Section } from "../ui/Page";
 import { PlainText } from "../ui/PlainText";
 import { Ago, Elapsed } from "../ui/Time";
@@ -24,11 +26,22 @@ interface Props {
 export function Overview({ execution, chart, onPick, onCompare }: Props) {
   const { t } = useTranslation();
   const format = useFormat();
+  const say = useBuiltin();
   const nameOf = useNodeName(execution);
+  const notices = execution.attempts.flatMap(({ node, notices }) =>
+    notices.map((text) => `${nameOf(node)}: ${say(text)}`),
+  );
   return (
     <Scroll className="grow">
       <div className="sections">
         <WorkingDirectory execution={execution} />
+        {notices.length > 0 && (
+          <Note>
+            <div className="prose" data-testid="notices">
+              <PlainText text={[...new Set(notices)].join("\n")} />
+            </div>
+          </Note>
+        )}
         {execution.ended_at && <Result execution={execution} onPick={onPick} />}
         {execution.request && (
           <Section title={t("run.request")}>

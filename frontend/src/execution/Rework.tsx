@@ -102,7 +102,10 @@ function ReworkDialog({ execution, node: given, onClose }: Props & { onClose: ()
               <RestorePreview
                 preview={preview}
                 overwrite={agreed === conflicts}
-                onOverwrite={(overwrite) => setAgreed(overwrite ? conflicts : "")}
+                onOverwrite={(overwrite) => {
+                  setAgreed(overwrite ? conflicts : "");
+                  rework.reset();
+                }}
               />
             )}
           </Loaded>

@@ -29,7 +29,11 @@ export function Transcript({ execution, attempt }: Props) {
   const scroller = useRef<HTMLDivElement>(null);
   const [following, setFollowing] = useState(true);
   const { pages, error, loadEarlier } = useTranscript(execution, attempt, following);
-  const blocks = useMemo(() => toBlocks(pages), [pages]);
+  // The notices on its record are shown above every tab.
+  const blocks = useMemo(
+    () => toBlocks(pages).filter(({ kind, text }) => kind !== "notice" || !attempt.notices.includes(text)),
+    [pages, attempt.notices],
+  );
   // Kept here, since a row is unmounted when it scrolls away.
   const [opened, setOpened] = useState<Record<string, boolean>>({});
 

@@ -117,7 +117,9 @@ export function toChart(rows: Row[], began: number, now: number): Chart {
 }
 
 function ticksOf(unfolded: Span[], began: number, width: number, place: Chart["place"]): Chart["ticks"] {
-  const step = tickSteps.find((step) => step >= width * tickRoom) ?? width * tickRoom;
+  // Beyond a second, labels are in whole seconds.
+  const least = Math.max(width * tickRoom, width > second ? second : 0);
+  const step = tickSteps.find((step) => step >= least) ?? least;
   const ticks = [{ at: 0, elapsed: 0 }];
   for (const { start, end } of unfolded) {
     for (let elapsed = Math.ceil((start - began) / step) * step; began + elapsed <= end; elapsed += step) {

@@ -3,6 +3,7 @@ export const timelineEn = {
     chart: "Attempts over time",
     visit: "Visit",
     merge: "merge",
+    notices: "Has a notice",
     worked: "Working",
     waited: "Waiting",
     follow: "Follow the work",
@@ -26,14 +27,14 @@ export const timelineEn = {
   },
   result: {
     none: "Nothing reached End.",
-    empty: "End was reached, but no artifact was passed to it.",
+    empty: "End was reached, with no output to show.",
     open: "Open {{node}}",
     more: "Show more ({{left, number}} left)",
     showFolder: "Show working folder",
   },
   branch: {
     option: "Work on a new branch",
-    optionHint: "Your folder stays as it is until you merge.",
+    optionHint: "Your files stay as they are until you merge.",
     name: "Branch name",
     dirty_one: "{{count}} file has uncommitted edits",
     dirty_other: "{{count, number}} files have uncommitted edits",
@@ -73,7 +74,7 @@ export const timelineEn = {
     undone: "The restore of files has been undone",
     undo: "Undo restore",
     redo: "Redo restore",
-    anyway: "Overwrite my edits",
+    anyway: "Overwrite them",
     confirmOverwrite: "Click again to overwrite",
   },
   unmerged: {

@@ -5,6 +5,7 @@ export const timelineZh: typeof timelineEn = {
     chart: "各次尝试的时间分布",
     visit: "轮次",
     merge: "合并",
+    notices: "有提示",
     worked: "工作时间",
     waited: "等待时间",
     follow: "跟随进度",
@@ -28,7 +29,7 @@ export const timelineZh: typeof timelineEn = {
   },
   result: {
     none: "没有内容到达结束节点。",
-    empty: "已到达结束节点，但没有产物传给它。",
+    empty: "已到达结束节点，但没有可显示的输出。",
     open: "查看 {{node}}",
     more: "显示更多（还有 {{left, number}} 项）",
     showFolder: "显示工作文件夹",
@@ -75,7 +76,7 @@ export const timelineZh: typeof timelineEn = {
     undone: "文件还原已撤销",
     undo: "撤销还原",
     redo: "重做还原",
-    anyway: "覆盖我的修改",
+    anyway: "仍然覆盖",
     confirmOverwrite: "再点一次以覆盖",
   },
   unmerged: {
