@@ -62,12 +62,16 @@ export function Changes({ files, at, byPath }: { files: Change[]; at?: FileRef; 
       {files.length === 0 ? (
         <p className="padded muted">{t("diff.same")}</p>
       ) : (
-        <FileStack files={files} tools={toggle}>
+        <FileStack files={files}>
           {(file) => {
             // A text is no file of its artifact, whatever name its patch goes by.
             const within = at && ("diff" in file && !byPath ? at : { ...at, path: file.path });
             return (
-              <FileCard file={file} at={"hash" in file && file.hash ? within : undefined}>
+              <FileCard
+                file={file}
+                at={"hash" in file && file.hash ? within : undefined}
+                tools={file.change === "modified" && toggle}
+              >
                 {"diff" in file ? (
                   <Patch diff={file.diff} at={within} split={split} />
                 ) : (

@@ -30,7 +30,12 @@ export function useFileActions(file: FileRef | undefined, folder = false) {
             onClick={() => action.mutate(() => api.ShowFile(file))}
           />
         )}
-        <IconButton icon={Download} label={save} onClick={() => action.mutate(() => saveAs(save, file))} />
+        <IconButton
+          icon={Download}
+          label={save}
+          data-testid="save-as"
+          onClick={() => action.mutate(() => saveAs(save, file))}
+        />
       </>
     ),
     outcome: action.data === false ? <Note>{t("viewer.notOpened")}</Note> : <ErrorNote error={action.error} />,

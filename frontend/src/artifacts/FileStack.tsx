@@ -42,13 +42,11 @@ function useFileHint() {
 
 interface Props<T> {
   files: T[];
-  /** More controls for its toolbar. */
-  tools?: ReactNode;
   children: (file: T) => ReactNode;
 }
 
 /** Files one under another, with an index. Only those that a person has scrolled or jumped to are read. */
-export function FileStack<T extends Listed>({ files, tools, children }: Props<T>) {
+export function FileStack<T extends Listed>({ files, children }: Props<T>) {
   const { t } = useTranslation();
   const hint = useFileHint();
   const [filter, setFilter] = useState("");
@@ -79,9 +77,9 @@ export function FileStack<T extends Listed>({ files, tools, children }: Props<T>
   const indexed = files.length > batch;
   return (
     <>
-      {(files.length > 1 || tools) && (
+      {files.length > 1 && (
         <div className="file-tools">
-          <span className="hint grow">{files.length > 1 && t("viewer.files", { count: files.length })}</span>
+          <span className="hint grow">{t("viewer.files", { count: files.length })}</span>
           {indexed && (
             <Input
               aria-label={t("viewer.filter")}
@@ -93,7 +91,6 @@ export function FileStack<T extends Listed>({ files, tools, children }: Props<T>
               }}
             />
           )}
-          {tools}
         </div>
       )}
       {matching.length === 0 && <p className="padded muted">{t("viewer.noMatch")}</p>}
@@ -138,8 +135,17 @@ export function FileStack<T extends Listed>({ files, tools, children }: Props<T>
   );
 }
 
-/** One file of a stack. `at` is absent where there is no content to open. */
-export function FileCard({ file, at, children }: { file: Listed; at?: FileRef; children: ReactNode }) {
+interface CardProps {
+  file: Listed;
+  /** Absent where there is no content to open. */
+  at?: FileRef;
+  /** More controls for its header. */
+  tools?: ReactNode;
+  children: ReactNode;
+}
+
+export function FileCard({ file, at, tools, children }: CardProps) {
+  const { t } = useTranslation();
   const [open, setOpen] = useState(true);
   const hint = useFileHint();
   const { buttons, outcome } = useFileActions(at);
@@ -151,10 +157,15 @@ export function FileCard({ file, at, children }: { file: Listed; at?: FileRef; c
           <FileName file={file} />
           <span className="hint fixed">{hint(file)}</span>
         </button>
+        {tools}
         {buttons}
       </div>
       {outcome}
-      {open && <div className="file-body">{children}</div>}
+      {open && (
+        <div className="file-body" data-wait={t("viewer.reading")}>
+          {children}
+        </div>
+      )}
     </div>
   );
 }

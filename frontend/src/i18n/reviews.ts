@@ -11,6 +11,7 @@ export const reviewsEn = {
     noMatch: "No file matches. Try part of a path.",
     earlier: "Show earlier files ({{count, number}})",
     later: "Show more files ({{count, number}})",
+    reading: "Reading…",
     before: "Before",
     after: "After",
     binary: "It is not text, so there are no lines to compare.",
@@ -40,6 +41,7 @@ export const reviewsEn = {
     allowHere: "Allow in this project",
     goWithout: "Go on without it",
     handOver: "Hand it to the agent",
+    unmerged: "What {{node}} changed",
     settle: "Where the two conflict",
     sides: {
       project: "Keep the project's version",
@@ -62,6 +64,7 @@ export const reviewsZh: typeof reviewsEn = {
     noMatch: "没有匹配的文件。试试输入路径的一部分。",
     earlier: "显示前面的文件（{{count, number}}）",
     later: "显示更多文件（{{count, number}}）",
+    reading: "正在读取…",
     before: "改动前",
     after: "改动后",
     binary: "这不是文本文件，无法逐行比较。",
@@ -91,6 +94,7 @@ export const reviewsZh: typeof reviewsEn = {
     allowHere: "在本项目中允许",
     goWithout: "不允许，继续执行",
     handOver: "交给智能体处理",
+    unmerged: "{{node}} 所做的改动",
     settle: "冲突之处如何处理",
     sides: {
       project: "保留项目中的版本",

@@ -60,11 +60,7 @@ export function DecisionForm({ review, own, keyed, onDecided }: Props) {
   const settle = (decision: Omit<Decision, "review">) =>
     decide.mutate(async () => {
       await api.Decide({ review: review.id, ...decision });
-      // A review whose files have changed is not decided but asked again, and its comments must wait.
-      const sent = decision.action === "reject" && answers.comments.length > 0;
-      if (sent && (await api.Review(review.id)).status === "decided") {
-        forgetComments(review.execution, answers.comments);
-      }
+      if (decision.action === "reject" && hasOwnStep(review)) forgetComments(review.execution, answers.comments);
     });
   const busy = decide.isPending || decide.isSuccess;
 

@@ -5,12 +5,14 @@ import type { Review, ReviewDetail } from "../api/generated";
 import { useApi } from "../api/queries";
 import { ArtifactView, artifactKey } from "../artifacts/ArtifactView";
 import { useNodeName, useRevision } from "../execution/revision";
+import { useBuiltin } from "../i18n/builtin";
 import { links } from "../shell/route";
 import { Markdown } from "../ui/Markdown";
 import { ErrorNote } from "../ui/Note";
 import { PlainText } from "../ui/PlainText";
 import { RehearsalBadge } from "../ui/Status";
 import { Ago } from "../ui/Time";
+import { Conflict } from "./Conflict";
 import { DecisionForm } from "./DecisionForm";
 import { Outdated } from "./Outdated";
 
@@ -72,6 +74,7 @@ export function ReviewPanel({ id, linked, onDecided }: Props) {
       <section className="scroll padded stack review-body" aria-label={t("inbox.content")} tabIndex={0}>
         {review.outdates && open && <Outdated review={review} />}
         <Message review={review} />
+        {review.kind === "conflict" && open && <Conflict review={review} />}
         {review.contents.map((artifact) => (
           <div key={artifactKey(artifact)} className="card">
             <ArtifactView execution={review.execution} artifact={artifact} />
@@ -98,12 +101,13 @@ export function ReviewPanel({ id, linked, onDecided }: Props) {
 }
 
 function Message({ review: { kind, message } }: { review: ReviewDetail }) {
+  const say = useBuiltin();
   if (kind === "output" || kind === "route") return null; // the header and the form say all that it would
-  if (kind === "task" || kind === "question") return <Markdown text={message} />;
+  if (kind === "task" || kind === "question") return <Markdown text={kind === "task" ? say(message) : message} />;
   // A command or an error has to be read exactly as it is.
   return (
     <div className={kind === "permission" ? "card padded" : "prose"}>
-      <PlainText text={message} />
+      <PlainText text={say(message)} />
     </div>
   );
 }

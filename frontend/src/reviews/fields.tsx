@@ -3,6 +3,7 @@ import type { ReviewDetail } from "../api/generated";
 import { useApi } from "../api/queries";
 import { isChanges, isFolder } from "../artifacts/ArtifactView";
 import { PendingComments } from "../artifacts/CommentViews";
+import { useBuiltin } from "../i18n/builtin";
 import { ModelInput } from "../settings/ModelInput";
 import { Choice, Field, Input, Select, TextArea } from "../ui/Form";
 import { PathInput } from "../ui/PathInput";
@@ -30,6 +31,7 @@ function Reason({ label, answers, onChange, required }: Omit<Props, "review"> & 
 
 export function AcceptFields({ review, answers, onChange }: Props) {
   const { t } = useTranslation();
+  const say = useBuiltin();
   const { kind, choices, multiple } = review;
   const others = (id: string) => (multiple ? answers.picked.filter((picked) => picked !== id) : []);
   return (
@@ -44,7 +46,7 @@ export function AcceptFields({ review, answers, onChange }: Props) {
               key={id}
               type={multiple ? "checkbox" : "radio"}
               name={review.id}
-              label={kind === "conflict" ? t(`inbox.sides.${id as "node"}`) : label}
+              label={kind === "conflict" ? t(`inbox.sides.${id as "node"}`) : kind === "question" ? label : say(label)}
               checked={answers.picked.includes(id)}
               onChecked={(on) => onChange({ picked: on ? [...others(id), id] : others(id) })}
             />
