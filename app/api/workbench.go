@@ -22,6 +22,14 @@ func (a *API) DeleteTemplate(id string) error {
 	return failure(a.svc.DeleteTemplate(a.ctx, id))
 }
 
+func (a *API) DeletePreset(id string) error {
+	return failure(a.svc.DeletePreset(a.ctx, id))
+}
+
+func (a *API) Doctor() (service.Diagnosis, error) {
+	return answer(a.svc.Doctor(a.ctx))
+}
+
 // BuiltInBudgets returns those that hold when neither a workflow nor the settings name one.
 func (a *API) BuiltInBudgets() (config.Budgets, error) {
 	return config.Budgets{Execution: workflow.DefaultBudget, Visit: workflow.DefaultVisitBudget}, nil

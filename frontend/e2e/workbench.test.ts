@@ -241,6 +241,26 @@ test("settings add an agent, save guards, and refuse a bad threshold", async () 
   }
 });
 
+test("settings diagnose the machine, and delete what retention no longer keeps and a preset", async () => {
+  for (let i = 0; i < 4; i++) await baton.run("solo.yaml", "Dust the shelves", true);
+  await baton.call("SavePreset", join(baton.project, "fix.yaml"), "coder", "my-coder");
+  const page = await open(`${baton.url}#/settings`);
+  await press(page, "Diagnose");
+  await shows(page.getByRole("region", { name: "Diagnosis" }), /git\s+In order/);
+
+  await page.getByTestId("tab-storage").click();
+  await page.getByLabel("Executions to keep").fill("3");
+  await press(page, "Save");
+  await page.getByRole("button", { name: /^Delete \d+ now/ }).click();
+  await press(page, "Click again to delete");
+  await shows(page.getByTestId("stored-executions"), /^3$/);
+
+  await press(page, "Delete");
+  await press(page, "Click again to delete");
+  await page.getByText("my-coder").first().waitFor({ state: "detached" });
+  expect((await baton.call("Presets")).map(({ id }) => id)).not.toContain("my-coder");
+});
+
 test("settings offer a known ACP agent that is on the PATH", async () => {
   symlinkSync(process.execPath, join(baton.bin, "qwen")); // it is looked for, and never started
   const page = await open(`${baton.url}#/settings`);

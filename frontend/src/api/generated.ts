@@ -16,9 +16,11 @@ export interface Methods {
   Completions(ref: string, node: string, key: string): Promise<string[]>;
   Decide(decision: Decision): Promise<string>;
   Delete(ids: string[]): Promise<null>;
+  DeletePreset(id: string): Promise<null>;
   DeleteTemplate(id: string): Promise<null>;
   DeleteWorkflow(ref: string): Promise<null>;
   Diff(id: string, ref: ArtifactRef, from: number): Promise<ArtifactDiff>;
+  Doctor(): Promise<Diagnosis>;
   Download(ref: FileRef): Promise<ApiDownload>;
   DraftDiff(id: string): Promise<ArtifactDiff>;
   EditDraft(request: DraftEdit): Promise<Draft>;
@@ -308,6 +310,12 @@ export interface Decision {
   always?: boolean;
 }
 
+export interface Diagnosis {
+  ok: boolean;
+  findings: Finding[];
+  dirs: PathsDirs;
+}
+
 export interface Draft {
   id: string;
   version: number;
@@ -441,6 +449,13 @@ export interface FileRef {
   path?: string;
 }
 
+export interface Finding {
+  name: string;
+  status: string;
+  detail: string;
+  remedy: string;
+}
+
 export interface Format {
   workflow: Key[];
   types: string[];
@@ -545,6 +560,13 @@ export interface NodeState {
 export interface Parent {
   execution: string;
   node: string;
+}
+
+export interface PathsDirs {
+  data: string;
+  config: string;
+  state: string;
+  cache: string;
 }
 
 export interface Point {

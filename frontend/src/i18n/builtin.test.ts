@@ -15,14 +15,15 @@ test("the library's translations are those of its names and descriptions", () =>
 
 test("every translated message is one that Baton writes", () => {
   const source = contents(
-    import.meta.glob(["../../../backend/{engine,runner,guard}/*.go", "!**/*_test.go"], {
+    import.meta.glob(["../../../backend/{engine,runner,guard,service}/*.go", "!**/*_test.go"], {
       query: "?raw",
       import: "default",
       eager: true,
     }),
   );
+  const joined = source.replace(/" ?\+\s+"/g, "");
   const fragments = messages.flatMap(([english]) => english.replace("The execution", "").split("…"));
-  expect(fragments.filter((fragment) => !source.includes(fragment))).toEqual([]);
+  expect(fragments.filter((fragment) => !joined.includes(fragment))).toEqual([]);
 });
 
 test.each([

@@ -8,6 +8,9 @@ export const library: Record<string, string> = {
   "Assess and decide": "评估与决策",
   "Independent technical and business assessments of a proposal, then a decision with its conditions.":
     "对一项提案分别做技术和业务评估，再给出结论及其前提条件。",
+  "Build in parallel": "并行构建",
+  "Splits a change into parts, builds each in a copy of the project, merges them and checks that they fit.":
+    "把改动拆成几部分，各自在项目副本中完成，再合并并检查能否协同工作。",
   "Code and verify": "编码与验证",
   "One agent writes and runs a small program, and a second checks that it does what was asked.":
     "一个智能体编写并运行小程序，另一个检查它是否符合要求。",
@@ -78,16 +81,25 @@ export const messages: [string, string][] = [
   ["Go on to …", "前往 $1"],
   ["Go back to …", "回到 $1"],
   ["Take no edge, and let the rest go on", "不走任何连线，让其余部分继续"],
-  ["Where they conflict, keep the project's", "冲突之处保留项目中的内容"],
-  ["Where they conflict, take those of …", "冲突之处采用 $1 的内容"],
-  ["I have settled them in the copy", "我已在副本中解决冲突"],
+  [
+    "The changes of … conflict with the project's in …. Nothing has been merged. Its copy, …, now has both, with conflict markers where they differ: settle them there, and leave no marker.",
+    "$1 的改动与项目在 $2 中冲突，尚未合并任何内容。它的副本 $3 现在包含双方的改动，不一致之处带有冲突标记：请在副本中解决，不要留下标记。",
+  ],
+  [
+    "… holds at least … files and … that are not ignored. Snapshots would copy them all once, to Baton's data directory. Accept to take snapshots. Reject to go on without: no change can then be undone, and no node works in a copy.",
+    "$1 中未被忽略的文件至少有 $2 个，共 $3。快照会把它们全部复制一次到 Baton 的数据目录。允许则创建快照；拒绝则不创建，此后改动无法撤销，节点也不会在副本中工作。",
+  ],
+  [
+    "Work will be done in copies of the project, which lack its ignored files. Accept to allow this for the project from now on, or reject to go on without it.…",
+    "工作将在项目的副本中进行，副本不含被忽略的文件。允许则今后对本项目一直执行以下准备；拒绝则跳过它继续。$1",
+  ],
 ];
 
 const longestMessage = 1000;
 
 const patterns = messages.map(([english, chinese]) => {
   const source = english.replace(/[.]/g, "\\.").replaceAll("…", "(.+?)");
-  return { pattern: new RegExp(`^${source}$`), chinese };
+  return { pattern: new RegExp(`^${source}$`, "s"), chinese };
 });
 
 /** Translates what Baton itself wrote. Any other text, such as an agent's, comes back as it is. */

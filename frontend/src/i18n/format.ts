@@ -28,7 +28,8 @@ export function formats(language: string) {
       `${amount > 0 && amount < 0.01 ? fraction(amount) : cents(amount)} ${currency}`.trim(),
     bytes(size: number) {
       if (size < 1000) return `${size} B`;
-      return size < 1e6 ? `${tenths(size / 1e3)} kB` : `${tenths(size / 1e6)} MB`;
+      if (size < 1e6) return `${tenths(size / 1e3)} kB`;
+      return size < 1e9 ? `${tenths(size / 1e6)} MB` : `${tenths(size / 1e9)} GB`;
     },
     duration(ms: number) {
       const whole = Math.floor(ms / 1000);

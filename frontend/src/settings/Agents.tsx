@@ -9,6 +9,7 @@ import { Button, ConfirmButton, IconButton } from "../ui/Button";
 import { ErrorNote, Loaded, Note } from "../ui/Note";
 import { Section } from "../ui/Page";
 import { AgentDialog } from "./AgentDialog";
+import { Diagnosis } from "./Diagnosis";
 import { useSaveSettings } from "./save";
 
 export function Agents({ config }: { config: Config }) {
@@ -72,6 +73,7 @@ export function Agents({ config }: { config: Config }) {
           </ul>
         )}
       </Section>
+      <Diagnosis />
       {editing && (
         <AgentDialog
           config={config}

@@ -7,6 +7,6 @@ export function useSaveSettings() {
   return useAction(async (change: (current: Config) => Partial<Config>) => {
     const current = await api.Settings();
     await api.SaveSettings({ ...current, ...change(current) });
-    await reload("Settings", "Agents", "KnownAgents");
+    await reload("Settings", "Agents", "KnownAgents", "Storage");
   });
 }

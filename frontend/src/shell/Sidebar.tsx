@@ -20,7 +20,13 @@ export function Sidebar({ route }: { route: Route }) {
         Baton
       </div>
       <ProjectSwitcher />
-      <button type="button" className="item" aria-haspopup="dialog" onClick={() => paletteOpen.set(true)}>
+      <button
+        type="button"
+        className="item"
+        aria-haspopup="dialog"
+        data-testid="open-palette"
+        onClick={() => paletteOpen.set(true)}
+      >
         <Search />
         <span className="grow">{t("palette.search")}</span>
         <kbd>{keyLabel("Mod+K")}</kbd>

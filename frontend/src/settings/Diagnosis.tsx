@@ -1,0 +1,42 @@
+import { Stethoscope } from "lucide-react";
+import { useTranslation } from "react-i18next";
+import { api } from "../api/client";
+import { useAction } from "../api/queries";
+import { Button } from "../ui/Button";
+import { ErrorNote } from "../ui/Note";
+import { Section } from "../ui/Page";
+
+const looks = { ok: "badge", warning: "badge status waiting", missing: "badge status failed" };
+
+export function Diagnosis() {
+  const { t } = useTranslation();
+  const doctor = useAction(() => api.Doctor());
+  return (
+    <Section
+      title={t("diagnosis.title")}
+      hint={t("diagnosis.hint")}
+      actions={
+        <Button icon={Stethoscope} busy={doctor.isPending} onClick={() => doctor.mutate()}>
+          {t("diagnosis.run")}
+        </Button>
+      }
+    >
+      <ErrorNote error={doctor.error} />
+      {doctor.data && (
+        <ul className="card rows">
+          {doctor.data.findings.map(({ name, status, detail, remedy }) => (
+            <li key={name} className="stack tight">
+              <div className="row">
+                <strong>{name}</strong>
+                <span className={looks[status as keyof typeof looks]}>
+                  {t(`diagnosis.${status as keyof typeof looks}`)}
+                </span>
+              </div>
+              <p className="hint wrap">{`${detail}\n${remedy}`.trim()}</p>
+            </li>
+          ))}
+        </ul>
+      )}
+    </Section>
+  );
+}
