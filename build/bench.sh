@@ -6,6 +6,7 @@ set -euo pipefail
 source "$(dirname "${BASH_SOURCE[0]}")/lib/build.sh"
 cd "$root"
 
+pattern=${1:-.}
 ensure_go
 ensure_node
 bash build/lib/dsh.sh
@@ -26,7 +27,18 @@ bench() {
     !/^(goos|goarch|pkg|cpu|PASS|ok|Benchmark)/ { print > "/dev/stderr" }'
 }
 
-pattern=${1:-.}
+# window NAME REPEATS is bench in the real window.
+window() {
+  [[ Window$1 =~ $pattern && $OSTYPE == linux* ]] || return 0
+  need_window_rig
+  prepare
+  bench "Window$1" ./app/desktop/windowtest "$2" -tags "$window_tags,webdriver"
+}
+
 bench Engine ./app/scenarios 7
 bench History ./backend/service 200
 bench DSH ./app/scenarios 10
+window History 5
+window Canvas 1
+window Stream 1
+window Open 5

@@ -24,13 +24,7 @@ need_packages() {
   need_window_libraries
   if wanted lint; then need shellcheck have shellcheck; fi
   if wanted frontend; then need chromium have chromium chromium-browser; fi
-  if wanted window && [[ $OSTYPE == linux* ]]; then
-    need webkit2gtk-driver have WebKitWebDriver
-    need xvfb have Xvfb
-    need xdotool have xdotool
-    need dbus have dbus-daemon
-    need dunst have dunst
-  fi
+  if wanted window && [[ $OSTYPE == linux* ]]; then need_window_rig; fi
 }
 
 install_node_packages() {

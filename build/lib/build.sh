@@ -20,6 +20,16 @@ need_window_libraries() {
   need libwebkit2gtk-4.1-dev pkg-config --exists webkit2gtk-4.1
 }
 
+# need_window_rig asks for what the window's tests and benchmarks drive it with.
+need_window_rig() {
+  need webkit2gtk-driver have WebKitWebDriver
+  need xvfb have Xvfb
+  need xdotool have xdotool
+  need dbus have dbus-daemon
+  need dunst have dunst
+  need haskell-status-notifier-item-utils have status-notifier-watcher
+}
+
 in_frontend() { (cd "$root/frontend" && "$@"); }
 
 install_frontend() {

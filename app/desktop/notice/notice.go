@@ -48,7 +48,7 @@ var lookAlikes = strings.NewReplacer("<", "‹", ">", "›", "&", "＆", "$", "�
 func OfReview(in words.Language, review service.Review) (title, body string) {
 	kind := review.Kind
 	body = line(place(review), maxLine)
-	if slices.Contains(quoted, kind) {
+	if slices.Contains(quoted, kind) && !strings.HasSuffix(review.Message, " waits for you.") { // a task without instructions
 		body += "\n" + line(review.Message, maxLine)
 	}
 	return in.Say(cmp.Or(reviewTitles[kind], "A review is waiting")), body

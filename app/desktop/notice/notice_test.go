@@ -13,11 +13,12 @@ import (
 
 func TestOfReview(t *testing.T) {
 	for name, test := range map[string]struct{ kind, message, title, rest string }{
-		"SaysThatAReviewWaits": {"output", "Review the output of planner.", "A review is waiting", ""},
-		"QuotesAQuestion":      {"question", "哪个颜色？", "An agent has a question", "\n哪个颜色？"},
-		"KeepsMarkupAsText":    {"task", "<b>$(a)</b> & `b` %d", "A task is waiting", "\n‹b›＄(a)‹/b› ＆ 'b' %d"},
-		"JoinsLines":           {"task", "one\r\n\x00two\n", "A task is waiting", "\none two"},
-		"CutsALongMessage":     {"task", strings.Repeat("é", 500), "A task is waiting", "\n" + strings.Repeat("é", 139) + "…"},
+		"SaysThatAReviewWaits":       {"output", "Review the output of planner.", "A review is waiting", ""},
+		"OmitsATasksStandardMessage": {"task", "Sign-off waits for you.", "A task is waiting", ""},
+		"QuotesAQuestion":            {"question", "哪个颜色？", "An agent has a question", "\n哪个颜色？"},
+		"KeepsMarkupAsText":          {"task", "<b>$(a)</b> & `b` %d", "A task is waiting", "\n‹b›＄(a)‹/b› ＆ 'b' %d"},
+		"JoinsLines":                 {"task", "one\r\n\x00two\n", "A task is waiting", "\none two"},
+		"CutsALongMessage":           {"task", strings.Repeat("é", 500), "A task is waiting", "\n" + strings.Repeat("é", 139) + "…"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			title, body := notice.OfReview(words.English, service.Review{Workflow: "Ship", Node: "planner", Kind: test.kind, Message: test.message})

@@ -29,15 +29,15 @@ const busConfig = `<busconfig><type>session</type><listen>unix:path=SOCKET</list
 
 // desktop is a display of the test's own, on which nothing else runs.
 type desktop struct {
-	t       *testing.T
+	t       testing.TB
 	dir     string
 	session []string // the variables that lead to it
 }
 
 // newDesktop starts one that has no session bus.
-func newDesktop(t *testing.T) *desktop {
+func newDesktop(t testing.TB) *desktop {
 	d := &desktop{t: t, dir: t.TempDir()}
-	display := firstLine(t, d.command("Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-screen", "0", "1280x800x24"))
+	display := firstLine(t, d.command("Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-screen", "0", "1920x1080x24"))
 	d.session = []string{
 		"DISPLAY=:" + display, "GDK_BACKEND=x11", "XDG_RUNTIME_DIR=" + d.dir, "LC_ALL=C.UTF-8", "NO_AT_BRIDGE=1",
 		"GSETTINGS_BACKEND=memory",
@@ -51,7 +51,8 @@ func (d *desktop) startNotifications() {
 	write(d.t, d.path("bus.xml"), strings.Replace(busConfig, "SOCKET", d.path("bus"), 1))
 	firstLine(d.t, d.command("dbus-daemon", "--nofork", "--print-address", "--config-file", d.path("bus.xml")))
 
-	write(d.t, d.path("dunstrc"), "[urgency_normal]\ntimeout = 0\n")
+	// A test can click only the first notification, so the one about the tray does not stay.
+	write(d.t, d.path("dunstrc"), "[urgency_normal]\ntimeout = 0\n[tray]\nsummary = \"Baton is still*\"\ntimeout = 100ms\n")
 	log, err := os.Create(d.path("notifications"))
 	require.NoError(d.t, err)
 	defer log.Close()
@@ -67,6 +68,11 @@ func (d *desktop) awaitNotifications(count string) {
 		output, _ := d.command("dunstctl", "count", "displayed").Output()
 		assert.Equal(c, count, strings.TrimSpace(string(output)))
 	}, patience, poll, "notifications on the screen")
+}
+
+func (d *desktop) awaitNotified(pattern string) {
+	d.t.Helper()
+	require.EventuallyWithT(d.t, func(c *assert.CollectT) { assert.Regexp(c, pattern, d.notifications()) }, patience, poll)
 }
 
 // notifications returns the server's record of all that it was sent.
@@ -89,6 +95,23 @@ func (d *desktop) chooseFolder(title, path string) {
 			"key", "Return", "sleep", "1").Run()
 		return d.window(title) == ""
 	}, patience, poll, "the folder dialog stays open")
+}
+
+// answer presses the button of a question that has this mnemonic.
+func (d *desktop) answer(title, key string) {
+	d.t.Helper()
+	dialog := d.awaitWindow(title)
+	d.screenshot("question")
+	require.Eventually(d.t, func() bool {
+		_ = d.command("xdotool", "windowfocus", "--sync", dialog, "key", "alt+"+key, "sleep", "0.2").Run()
+		return d.window(title) == ""
+	}, patience, poll, "the question stays open")
+}
+
+// press sends keys to Baton's window as a keyboard does, so that they reach its menus.
+func (d *desktop) press(keys string) {
+	d.t.Helper()
+	d.run("xdotool", "windowfocus", "--sync", d.awaitWindow("Baton"), "key", keys)
 }
 
 func (d *desktop) awaitWindow(title string) (id string) {
@@ -131,7 +154,7 @@ func (d *desktop) join(env []string) []string {
 }
 
 // serve starts a program, which ends with the test, along with whatever it has started.
-func serve(t *testing.T, cmd *exec.Cmd) {
+func serve(t testing.TB, cmd *exec.Cmd) {
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true, Pdeathsig: syscall.SIGTERM}
 	require.NoError(t, cmd.Start(), "build/test.sh installs what these tests need")
 	t.Cleanup(func() {
@@ -141,7 +164,7 @@ func serve(t *testing.T, cmd *exec.Cmd) {
 }
 
 // firstLine serves a program that prints a line once it is ready.
-func firstLine(t *testing.T, cmd *exec.Cmd) string {
+func firstLine(t testing.TB, cmd *exec.Cmd) string {
 	stdout, err := cmd.StdoutPipe()
 	require.NoError(t, err)
 	serve(t, cmd)
@@ -150,7 +173,7 @@ func firstLine(t *testing.T, cmd *exec.Cmd) string {
 	return strings.TrimSpace(line)
 }
 
-func write(t *testing.T, path, text string) {
+func write(t testing.TB, path, text string) {
 	require.NoError(t, os.MkdirAll(filepath.Dir(path), 0o750))
 	require.NoError(t, os.WriteFile(path, []byte(text), 0o600))
 }

@@ -4,31 +4,40 @@ package windowtest
 
 import (
 	"bytes"
+	_ "embed"
 	"encoding/json"
 	"fmt"
 	"net"
 	"net/http"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"testing"
+	"time"
 
 	"github.com/shirou/gopsutil/v4/process"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"baton/backend/service"
 )
 
 // elementKey is the name under which the WebDriver standard gives an element's id.
 const elementKey = "element-6066-11e4-a52e-4f735466cecf"
 
+//go:embed testdata/page.js
+var pageFunctions string
+
 type object = map[string]any
 
 // app is one run of the window, under WebKit's WebDriver.
 type app struct {
-	t       *testing.T
+	t       testing.TB
 	url     string // of the WebDriver session
 	process *process.Process
 	driver  *os.Process
+	started time.Time
 }
 
 // open starts the window on this desktop.
@@ -39,7 +48,10 @@ func (d *desktop) open(env []string) *app {
 	require.NoError(t, err)
 	require.NoError(t, free.Close())
 	driver := exec.Command("WebKitWebDriver", "--host=127.0.0.1", fmt.Sprintf("--port=%d", free.Addr().(*net.TCPAddr).Port))
-	driver.Env, driver.Stdout, driver.Stderr = d.join(env), t.Output(), t.Output()
+	driver.Env = d.join(env)
+	if _, timed := t.(*testing.B); !timed { // a benchmark prints its log even when it passes
+		driver.Stdout, driver.Stderr = t.Output(), t.Output()
+	}
 	driver.WaitDelay = patience
 	serve(t, driver)
 	a := &app{t: t, url: "http://" + free.Addr().String(), driver: driver.Process}
@@ -50,6 +62,7 @@ func (d *desktop) open(env []string) *app {
 	})
 	a.eventually("the driver", func() error { return a.call(http.MethodGet, "/status", nil, nil) })
 
+	a.started = time.Now()
 	var session struct{ SessionID string }
 	browser := object{"webkitgtk:browserOptions": object{"binary": program, "args": []string{}}}
 	require.NoError(t, a.call(http.MethodPost, "/session", object{"capabilities": object{"alwaysMatch": browser}}, &session))
@@ -62,10 +75,16 @@ func (d *desktop) open(env []string) *app {
 	return a
 }
 
-// quit does what the window's close button does, for which a display needs a window manager.
-func (a *app) quit() {
+// close does what the window's close button does, for which a display needs a window manager.
+func (a *app) close() {
 	a.t.Helper()
 	require.NoError(a.t, a.script("setTimeout(runtime.Quit, 100)", nil))
+}
+
+// quit closes a window that has no work running.
+func (a *app) quit() {
+	a.t.Helper()
+	a.close()
 	a.awaitExit()
 }
 
@@ -119,6 +138,21 @@ func (a *app) await(expression, pattern string) {
 
 func (a *app) script(source string, result any) error {
 	return a.call(http.MethodPost, "/execute/sync", object{"script": source, "args": []any{}}, result)
+}
+
+// evaluate runs the body of an async function in the page, which finds the arguments in args and can
+// call the functions of testdata/page.js.
+func (a *app) evaluate(body string, result any, args ...any) {
+	a.t.Helper()
+	source := pageFunctions + "return (async (...args) => {" + body + "})(...arguments)"
+	require.NoError(a.t, a.call(http.MethodPost, "/execute/sync", object{"script": source, "args": append([]any{}, args...)}, result))
+}
+
+// run starts an execution that the window drives, and returns its id.
+func (a *app) run(path string) (id string) {
+	a.t.Helper()
+	a.evaluate("return go.api.API.Run(args[0])", &id, service.RunRequest{Workflow: path, Dir: filepath.Dir(path), Request: "Add a cart"})
+	return id
 }
 
 func (a *app) eventually(what string, try func() error) {

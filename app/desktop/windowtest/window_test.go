@@ -33,7 +33,10 @@ edges:
   - {from: builder, to: end}
 `
 
-const folderDialog = "Choose a project folder"
+const (
+	folderDialog = "Choose a project folder"
+	quitDialog   = `Quit Baton\?`
+)
 
 // program is the window, built to accept WebDriver.
 var program string
@@ -99,7 +102,7 @@ func TestRunsAWorkflowAcrossAQuit(t *testing.T) {
 	assert.Contains(t, prompt, "The plan is a **cart** in one file.")
 	assert.Contains(t, prompt, "Add a cart, café style")
 
-	a.click("nav-workbench")
+	a.click("nav-executions")
 	a.click("execution")
 	a.see("status", "Completed")
 	a.see("result", "The cart is built")
@@ -111,7 +114,14 @@ func TestRunsAWorkflowAcrossAQuit(t *testing.T) {
 
 func TestQuittingHaltsAnAgentAtWork(t *testing.T) {
 	for name, quit := range map[string]func(*desktop, *app){
-		"OnClosingTheWindow": func(_ *desktop, a *app) { a.quit() },
+		"OnClosingTheWindowWithNoTrayOnceConfirmed": func(d *desktop, a *app) {
+			a.close()
+			d.answer(quitDialog, "n")
+			a.see("status", "Running")
+			a.close()
+			d.answer(quitDialog, "y")
+			a.awaitExit()
+		},
 		"OnSIGTERMUnderAnOpenDialog": func(d *desktop, a *app) {
 			a.click("nav-workbench")
 			a.click("choose-folder")
@@ -127,7 +137,7 @@ func TestQuittingHaltsAnAgentAtWork(t *testing.T) {
 			d := newDesktop(t) // which has no session bus
 
 			a := d.open(env)
-			a.click("execution")
+			a.click("latest")
 			a.click("resume")
 			model.Await(t, "Draw up the plan", 1)
 			quit(d, a)
@@ -148,13 +158,14 @@ func TestOffersARehearsalWithNoAgent(t *testing.T) {
 	d.awaitNotifications("1")
 	d.screenshot("rehearsal")
 
-	// A decision made elsewhere reaches the page, and takes the notification down.
+	// A decision made elsewhere reaches the page, and takes the review's notification down.
 	var reviews []struct{ ID string }
 	require.NoError(t, json.Unmarshal([]byte(baton(env, "reviews", "--json")), &reviews))
 	require.Len(t, reviews, 1)
 	baton(env, "review", reviews[0].ID, "accept")
 	a.see("status", "Completed")
-	d.awaitNotifications("0")
+	d.awaitNotified("An execution has completed")
+	d.awaitNotifications("1")
 	a.quit()
 }
 
