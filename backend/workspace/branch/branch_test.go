@@ -264,6 +264,18 @@ func TestCommit(t *testing.T) {
 		assert.Equal(t, "M\ta.txt\nA\tb.txt\n", r.onBranch())
 	})
 
+	t.Run("leaves a submodule as it is", func(t *testing.T) {
+		r := setup(t, files{"a.txt": ""})
+		r.sh(r.dir, "git init -q sub; echo s > sub/s.txt; git -C sub add .; git -C sub commit -qm Sub; git add sub; git commit -qm Link")
+		work := r.create(true)
+		assert.Equal(t, "s\n", r.read(work, "sub/s.txt"))
+		r.write(work, files{"b.txt": ""})
+		r.commit()
+		assert.Equal(t, "A\tb.txt\n", r.onBranch())
+		r.merge()
+		assert.Empty(t, r.git(r.dir, "status", "--porcelain"))
+	})
+
 	t.Run("is finished by a repeat if the branch had not yet moved", func(t *testing.T) {
 		r := setup(t, files{"a.txt": ""})
 		r.write(r.create(false), files{"b.txt": ""})
@@ -312,6 +324,7 @@ func TestMerge(t *testing.T) {
 			assert.Equal(t, verse("9", "committed", "5", "agent"), r.git(r.dir, "show", "HEAD:a.txt"))
 			assert.Equal(t, verse("9", "committed", "5", "agent", "1", "staged"), r.git(r.dir, "show", ":a.txt"))
 			assert.Equal(t, verse("9", "committed", "5", "agent", "1", "staged", "4", "edited"), r.read(r.dir, "a.txt"))
+			assert.Equal(t, "edited", r.read(r.dir, "b.txt"))
 			assert.Equal(t, "MM a.txt\n M b.txt\n?? mine\n", r.git(r.dir, "status", "--porcelain"))
 		}
 		check()

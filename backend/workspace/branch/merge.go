@@ -16,7 +16,7 @@ import (
 )
 
 // Conflict is the error of a merge that has changed nothing, as it needs a person.
-type Conflict = merge.Conflict
+type Conflict = merge.Conflict //nolint:errname // an outcome for a person, more than a failure
 
 // Outcome is what a merge did.
 type Outcome struct {

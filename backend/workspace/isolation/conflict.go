@@ -50,6 +50,27 @@ func (s store) unsettled(ctx context.Context, work merge.Changes, clashes map[st
 	return open, err
 }
 
+// rewind takes each clash that is still as it was shown back to what the node did.
+func (s store) rewind(ctx context.Context, span snapshot.Span, clashes map[string]merge.Clash) (snapshot.Span, error) {
+	if len(clashes) == 0 {
+		return span, nil
+	}
+	changes, err := s.Diff(ctx, span.From, span.To)
+	before, after := merge.Files{}, merge.Files{}
+	for path, clash := range clashes {
+		if change, ok := changes[path]; ok && change.After == clash.Shown {
+			before[path], after[path] = clash.Before, clash.After
+		}
+	}
+	if err == nil {
+		span.From, err = s.keep(ctx, span.From, before)
+	}
+	if err == nil {
+		span.To, err = s.keep(ctx, span.To, after)
+	}
+	return span, err
+}
+
 // transition is a write to the copy, and the state that holds once it is done.
 type transition struct {
 	Write snapshot.Span

@@ -8,11 +8,9 @@ package isolation
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"baton/backend/workspace"
@@ -56,100 +54,18 @@ func (c *Copy) take(ctx context.Context, owner string, force []string) (snapshot
 	return c.work().Take(ctx, snapshot.TakeOptions{Owner: owner, Force: force})
 }
 
-// Filled reports whether the copy is ready for a visit, or already holds work of it.
-func (c *Copy) Filled(visit string) bool {
-	s, err := c.load()
-	return err == nil && s.Base != "" && s.Visit == visit && c.intact()
-}
-
-type FillOptions struct {
-	Owner, Visit string
-	From         snapshot.ID
-	Setup        Setup
-	Run          RunFunc
-}
-
-// Fill brings the copy to a snapshot of the project and sets it up, unless it is Filled for the visit.
-// What an earlier visit left in it gives way, after a snapshot, except for ignored files.
-func (c *Copy) Fill(ctx context.Context, options FillOptions) error {
-	if c.Filled(options.Visit) {
-		return nil
+// Keep takes a snapshot of the copy, and returns the span in which the node changed it. A conflict
+// that no one has touched yet shows as what the node did, so that Land would meet it again.
+func (c *Copy) Keep(ctx context.Context, owner string, force []string) (span snapshot.Span, err error) {
+	s, now, err := c.look(ctx, owner, force)
+	if err != nil {
+		return span, err
 	}
-	earlier, _ := c.load() // without it, only the list of forced files is missed
-	s := state{Owner: options.Owner, Force: earlier.Force}
-	if !c.intact() {
-		if err := errors.Join(workspace.RemoveTree(c.mirror()), os.MkdirAll(c.home, 0o700), os.MkdirAll(c.Dir(), 0o777)); err != nil {
-			return fmt.Errorf("make the folder for the copy: %w", err)
-		}
-	}
-	if err := c.save(s); err != nil {
-		return err
-	}
-	if err := c.reset(ctx, s, options.From); err != nil {
-		return fmt.Errorf("fill the copy: %w", err)
-	}
-	if err := c.makeRepository(ctx, options.From); err != nil {
-		return fmt.Errorf("make the copy's repository: %w", err)
-	}
-	if err := c.cutLinks(false); err != nil {
-		return err
-	}
-	if err := options.Setup.Install(ctx, c.project.Dir(), c.Dir(), options.Run); err != nil {
-		return err
-	}
-	if len(options.Setup.Commands) > 0 {
-		if err := c.cutLinks(true); err != nil {
-			return err
-		}
-	}
-	if err := c.takeBase(ctx, &s, options.From); err != nil {
-		return err
-	}
-	s.Visit, s.From, s.Settled = options.Visit, options.From, s.Base
-	return c.save(s)
-}
-
-func (c *Copy) reset(ctx context.Context, s state, to snapshot.ID) error {
-	force := s.Force
-	for retried := false; ; retried = true {
-		now, err := c.take(ctx, s.Owner, force)
-		if err != nil {
-			return err
-		}
-		_, err = c.work().Write(ctx, now, to)
-		inTheWay, ok := errors.AsType[*snapshot.ConflictError](err)
-		if !ok || retried {
-			return err
-		}
-		force = slices.Concat(force, inTheWay.Paths) // they are ignored files
-	}
-}
-
-// takeBase makes sure that the base also holds the ignored files that came with the snapshot.
-func (c *Copy) takeBase(ctx context.Context, s *state, from snapshot.ID) (err error) {
-	if s.Base, err = c.take(ctx, s.Owner, s.Force); err != nil {
-		return err
-	}
-	return withStore(ctx, c.project, s.Owner, func(store store) error {
-		changes, err := store.Diff(ctx, from, s.Base)
-		var missed []string
-		for path, change := range changes {
-			if !change.After.Exists() && !change.Before.IsGitlink() {
-				missed = append(missed, path)
-			}
-		}
-		if len(missed) > 0 {
-			s.force(missed)
-			s.Base, err = c.take(ctx, s.Owner, s.Force)
-		}
+	err = withStore(ctx, c.project, s.Owner, func(store store) error {
+		span, err = store.rewind(ctx, snapshot.Span{From: s.Base, To: now}, s.Clashes)
 		return err
 	})
-}
-
-// Keep takes a snapshot of the copy, and returns the span in which the node changed it.
-func (c *Copy) Keep(ctx context.Context, owner string, force []string) (snapshot.Span, error) {
-	s, now, err := c.look(ctx, owner, force)
-	return snapshot.Span{From: s.Base, To: now}, err
+	return span, err
 }
 
 // look returns the state of a filled copy, and a snapshot of it.
@@ -216,17 +132,9 @@ func (c *Copy) unmerged(ctx context.Context, owner string, s state) (span snapsh
 		if large := unstored(changes); len(large) > 0 {
 			return fmt.Errorf("a snapshot cannot hold %s (unreadable, or over %d MB); move or delete it there", merge.List(large), snapshot.MaxFileSize>>20)
 		}
-		// A conflict that no one has touched goes back to what the node did, to be met again on landing.
-		before, after := merge.Files{}, changes.Files()
-		for path, clash := range s.Clashes {
-			if change, ok := changes[path]; ok && change.After == clash.Shown {
-				before[path], after[path] = clash.Before, clash.After
-			}
+		if span.To, err = store.keep(ctx, s.Settled, changes.Files()); err == nil {
+			span, err = store.rewind(ctx, snapshot.Span{From: s.Settled, To: span.To}, s.Clashes)
 		}
-		if span.From, err = store.keep(ctx, s.Settled, before); err != nil {
-			return err
-		}
-		span.To, err = store.keep(ctx, s.Settled, after)
 		return err
 	})
 	return span, err

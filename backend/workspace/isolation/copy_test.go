@@ -77,6 +77,18 @@ func TestFill(t *testing.T) {
 		assert.NoDirExists(t, filepath.Join(r.dir, ".git"))
 	})
 
+	t.Run("bytes and modes are exact whatever the attributes say, and a file too large is absent", func(t *testing.T) {
+		r := plain(t, files{".gitattributes": "* text eol=crlf ident\n", "a.txt": "$Id$\nmixed\r\n", "run.sh": "", "large": ""})
+		r.sh(r.dir, "chmod +x run.sh")
+		want := r.read(r.dir)
+		delete(want, "large")
+		require.NoError(t, os.Truncate(filepath.Join(r.dir, "large"), 1<<30))
+		r.fill("1", Setup{})
+		assert.Equal(t, want, r.read(r.work()))
+		r.sh(r.work(), "test -x run.sh && test ! -e large")
+		assert.Empty(t, r.changed(r.merge().Span))
+	})
+
 	t.Run("no link leads back to the project", func(t *testing.T) {
 		r := committed(t, files{"src/a.txt": "one\n"})
 		elsewhere := t.TempDir()
@@ -191,23 +203,32 @@ func TestRemove(t *testing.T) {
 		r.write(r.dir, files{"a.txt": verse("5", "user"), "b.bin": "\x00user", "c.txt": verse("5", "user")})
 		r.conflict("a.txt", "b.bin", "c.txt")
 		r.sh(r.work(), "echo node > c.txt")
-		span, before := remove(r), r.read(r.dir)
+		kept, err := r.copy().Keep(t.Context(), owner, nil)
+		require.NoError(t, err)
+		before := r.read(r.dir)
 
-		_, err := Land(t.Context(), r.project, span, MergeOptions{Owner: owner})
-		assert.Equal(t, &Conflict{Paths: []string{"a.txt", "b.bin"}}, err)
-		assert.Equal(t, before, r.read(r.dir))
+		for _, span := range []snapshot.Span{kept, remove(r)} {
+			_, err := Land(t.Context(), r.project, span, MergeOptions{Owner: owner})
+			assert.Equal(t, &Conflict{Paths: []string{"a.txt", "b.bin"}}, err)
+			assert.Equal(t, before, r.read(r.dir))
+		}
 	})
 
-	t.Run("a file too large for a snapshot is neither merged nor deleted", func(t *testing.T) {
-		r := plain(t, files{"a.txt": ""})
+	t.Run("a file too large for a snapshot is merged if it is new, and otherwise neither merged nor deleted", func(t *testing.T) {
+		r := plain(t, files{"small.bin": "small"})
 		r.fill("1", Setup{})
-		r.write(r.work(), files{"film.mp4": "", "b.txt": ""})
-		require.NoError(t, os.Truncate(filepath.Join(r.work(), "film.mp4"), 1<<30))
+		r.write(r.work(), files{"out/film.mp4": "film"})
+		for _, name := range []string{"out/film.mp4", "small.bin"} {
+			require.NoError(t, os.Truncate(filepath.Join(r.work(), name), snapshot.MaxFileSize+1))
+		}
 		merged := r.merge()
-		assert.Equal(t, []string{"film.mp4"}, merged.Skipped)
-		assert.Equal(t, []string{"b.txt"}, r.changed(merged.Span))
+		assert.Equal(t, []string{"small.bin"}, merged.Skipped)
+		assert.Equal(t, []string{"out/film.mp4"}, r.changed(merged.Span))
+		assert.Empty(t, r.changed(snapshot.Span{From: merged.Span.To, To: r.take()}))
+		r.sh(r.work(), "cmp out/film.mp4 '"+r.dir+"/out/film.mp4'")
+
 		_, err := r.copy().Remove(t.Context(), owner)
-		assert.ErrorContains(t, err, `"film.mp4"`)
-		assert.FileExists(t, filepath.Join(r.work(), "film.mp4"))
+		assert.ErrorContains(t, err, `"small.bin"`)
+		assert.FileExists(t, filepath.Join(r.work(), "small.bin"))
 	})
 }

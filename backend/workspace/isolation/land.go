@@ -3,6 +3,7 @@ package isolation
 import (
 	"context"
 	"errors"
+	"fmt"
 	"maps"
 	"path"
 	"path/filepath"
@@ -19,7 +20,7 @@ import (
 const landingTries = 3
 
 // Conflict is the error of a merge that needs a person.
-type Conflict = merge.Conflict
+type Conflict = merge.Conflict //nolint:errname // an outcome for a person, more than a failure
 
 type MergeOptions struct {
 	Owner  string
@@ -30,14 +31,14 @@ type MergeOptions struct {
 type Merged struct {
 	Span    snapshot.Span // the project before and after
 	Refused []string      // what Allows kept out
-	Skipped []string      // what stayed out because no snapshot can hold it, or the file it would replace
+	Skipped []string      // what stayed out because it would replace a file, and no snapshot can hold both
 }
 
 // Land merges the work that Remove kept into the project. On a *Conflict it changes nothing.
 // The caller must be the project's only writer.
 func Land(ctx context.Context, project *snapshot.Project, span snapshot.Span, options MergeOptions) (Merged, error) {
 	return retry(ctx, project, options.Owner, func(store store) (Merged, error) {
-		p, err := store.plan(ctx, state{Settled: span.From, Force: options.Force}, span.To, options.Allows)
+		p, err := store.plan(ctx, state{Settled: span.From, Force: options.Force}, span.To, options.Allows, func(string) bool { return false })
 		if err != nil {
 			return Merged{}, err
 		}
@@ -93,7 +94,7 @@ func (c *Copy) Merge(ctx context.Context, options MergeOptions) (Merged, error) 
 				return Merged{}, err
 			}
 		}
-		p, err := store.plan(ctx, s, now, options.Allows)
+		p, err := store.plan(ctx, s, now, options.Allows, c.holdsLarge)
 		switch {
 		case err != nil:
 			return Merged{}, err
@@ -123,8 +124,13 @@ func (c *Copy) Merge(ctx context.Context, options MergeOptions) (Merged, error) 
 }
 
 func (c *Copy) land(ctx context.Context, s state) (state, error) {
-	_, err := c.project.Write(ctx, s.Landing.Span.From, s.Landing.Span.To)
+	large, err := c.project.Write(ctx, s.Landing.Span.From, s.Landing.Span.To)
 	if err == nil {
+		for _, path := range large {
+			if err := c.carry(path); err != nil {
+				return s, fmt.Errorf("all but %q is merged; mend this and merge again: %w", path, err)
+			}
+		}
 		s.Merged, s.Settled, s.Clashes = s.Landing.Span, s.Landing.Settled, nil
 	} else if ctx.Err() != nil {
 		return s, err
@@ -140,8 +146,9 @@ type plan struct {
 	work merge.Changes // the node's, less what is refused or skipped
 }
 
-// plan fails with a *Conflict if the work still holds an earlier one.
-func (s store) plan(ctx context.Context, of state, now snapshot.ID, allows func(string) bool) (p plan, err error) {
+// plan fails with a *Conflict if the work still holds an earlier one. Of the files that no snapshot
+// holds, it lets through only new ones that are carriable.
+func (s store) plan(ctx context.Context, of state, now snapshot.ID, allows, carriable func(string) bool) (p plan, err error) {
 	if p.work, err = s.changes(ctx, of.Settled, now); err != nil {
 		return plan{}, err
 	}
@@ -166,7 +173,11 @@ func (s store) plan(ctx context.Context, of state, now snapshot.ID, allows func(
 		return plan{}, err
 	}
 	p.Skipped = withhold(p.work, func(path string) bool {
-		return p.work[path].Before.IsGitlink() || p.work[path].After.IsGitlink() || ours[path].After.IsGitlink()
+		work, inProject := p.work[path], ours[path].After
+		if work.After.IsGitlink() {
+			return work.Before.Exists() || inProject.Exists() || !carriable(path)
+		}
+		return work.Before.IsGitlink() || inProject.IsGitlink()
 	})
 	if p.Result, err = s.Merge(ctx, ours, p.work, merge.Options{Allows: allows}); err != nil {
 		return plan{}, err

@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"baton/backend/workspace/snapshot"
+	"baton/backend/workspace/snapshot/snapshottest"
 )
 
 func TestMerge(t *testing.T) {
@@ -35,6 +36,18 @@ func TestMerge(t *testing.T) {
 		assert.Equal(t, index, r.read(filepath.Join(r.dir, ".git")))
 		assert.Equal(t, merged, r.merge())
 		assert.Len(t, r.kept(), 5)
+	})
+
+	t.Run("reaches into a nested repository", func(t *testing.T) {
+		r := committed(t, files{"a.txt": ""})
+		r.write(r.dir, files{"sub/s.txt": "0"})
+		snapshottest.Commit(t, filepath.Join(r.dir, "sub"))
+		snapshottest.Commit(t, r.dir)
+		r.fill("1", Setup{})
+		assert.Empty(t, r.git(r.work(), "status", "--porcelain"))
+		r.write(r.work(), files{"sub/s.txt": "1"})
+		r.merge()
+		assert.Equal(t, " M s.txt\n", r.git(filepath.Join(r.dir, "sub"), "status", "--porcelain"))
 	})
 
 	t.Run("a merge cut short is finished by the next", func(t *testing.T) {
@@ -158,10 +171,9 @@ func TestConflict(t *testing.T) {
 	for side, line := range map[Side]string{Ours: "user", Theirs: "node"} {
 		t.Run("picking "+string(side)+" keeps the rest of both", func(t *testing.T) {
 			r := clash(t)
-			other, err := r.project.Take(t.Context(), snapshot.TakeOptions{Owner: "other"})
+			_, err := r.project.Take(t.Context(), snapshot.TakeOptions{Owner: "other"})
 			require.NoError(t, err)
-			require.NotEmpty(t, other)
-			require.NoError(t, r.vault.Forget(t.Context(), "other"))
+			require.NoError(t, r.vault.Forget(t.Context(), "other"), "it prunes whatever no owner keeps")
 			require.NoError(t, r.copy().Resolve(t.Context(), side))
 			require.NoError(t, r.copy().Resolve(t.Context(), side))
 			r.merge()

@@ -3,13 +3,11 @@ package isolation
 import (
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 )
 
 // maxHops bounds a chain of links, as the kernel does.
@@ -51,8 +49,7 @@ func unshare(path string, info fs.FileInfo) error {
 		return errors.Join(err, shared.Close())
 	}
 	defer os.Remove(own.Name())
-	_, err = io.Copy(own, shared)
-	if err := errors.Join(err, own.Chmod(info.Mode()), own.Close(), shared.Close(), os.Chtimes(own.Name(), time.Time{}, info.ModTime())); err != nil {
+	if err := duplicate(own, shared, info); err != nil {
 		return err
 	}
 	return os.Rename(own.Name(), path)

@@ -16,7 +16,7 @@ import (
 const namedPaths = 10
 
 // Conflict is the error of a merge that needs a person.
-type Conflict struct{ Paths []string }
+type Conflict struct{ Paths []string } //nolint:errname // an outcome for a person, more than a failure
 
 func (c *Conflict) Error() string {
 	return "nothing was merged, because both sides changed " + List(c.Paths)
