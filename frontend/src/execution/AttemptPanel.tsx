@@ -40,7 +40,9 @@ export function AttemptPanel({ execution, attempt, reviews, onPick }: Props) {
   const name = nameOf(attempt.node);
   const agent = attempt.type === "agent";
   const live = isLive(attempt);
-  const [tab, setTab] = useState<Tab>(attempt.status === "completed" ? "output" : "activity");
+  // A check's output is only an excerpt of its log, and the end of the log is what tells.
+  const logged = attempt.type === "check" && !attempt.inherited && !execution.rehearsal;
+  const [tab, setTab] = useState<Tab>(attempt.status === "completed" && !logged ? "output" : "activity");
   // The timeline stays on this attempt while a person reads or writes here.
   const hold = (held: boolean) => onPick(held ? { attempt: attempt.number } : undefined);
   const notes = [

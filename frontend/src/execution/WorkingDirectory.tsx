@@ -41,9 +41,9 @@ function BranchLine({ execution: { id, ended_at }, branch }: { execution: Execut
         <span className="lines">
           <span className="mono">{branch.name}</span>
           <span className="hint">
-            {say(branch.note) ||
-              t(branch.status === "open" && !ended_at ? "branch.working" : `branch.${branch.status as "open"}Hint`)}
+            {t(branch.status === "open" && !ended_at ? "branch.working" : `branch.${branch.status as "open"}Hint`)}
           </span>
+          {branch.note && <span className="hint">{say(branch.note)}</span>}
         </span>
         {due ? (
           <>

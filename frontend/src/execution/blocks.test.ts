@@ -13,6 +13,15 @@ test("text joins across pages, and the pages stay as they were", () => {
   expect(toBlocks(pages).map(({ text }) => text)).toEqual(["Hm.", "Hello"]);
 });
 
+test("a report of changed files does not break a run of text", () => {
+  const events = [
+    { kind: "text", text: "**Do" },
+    { kind: "files", text: "a.go" },
+    { kind: "text", text: "ne**" },
+  ];
+  expect(toBlocks([page(0, ...events)]).map(({ text }) => text)).toEqual(["a.go", "**Done**"]);
+});
+
 test("results find their calls in any order, and stand alone without one", () => {
   const blocks = toBlocks([
     page(0, { kind: "tool_call", call: "a", text: "A" }, { kind: "tool_call", call: "b", text: "B" }),

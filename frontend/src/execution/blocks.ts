@@ -49,6 +49,8 @@ export function toBlocks(pages: TranscriptPage[]): Block[] {
         call.result = { ...event, text: (call.result?.text ?? "") + event.text };
       } else if (run?.[0]?.kind === event.kind && isRun(event)) {
         run.push(block);
+      } else if (event.kind === "files" && run?.[0] && isRun(run[0])) {
+        runs.splice(-1, 0, [block]); // Baton's sighting must not cut into what the agent is saying
       } else {
         runs.push([block]);
         if (event.kind === "tool_call" && event.call) calls.set(event.call, block);
