@@ -30,7 +30,9 @@ CREATE TABLE branches (
   id     TEXT NOT NULL PRIMARY KEY,
   name   TEXT NOT NULL,
   status TEXT NOT NULL DEFAULT 'open', -- open, merged or closed
-  note   TEXT NOT NULL DEFAULT ''
+  note   TEXT NOT NULL DEFAULT '',
+  committed_by TEXT NOT NULL DEFAULT '', -- the execution whose work was committed last,
+  committed_as TEXT NOT NULL DEFAULT ''  -- and a snapshot of the worktree then
 );
 
 CREATE TABLE executions (
@@ -151,8 +153,10 @@ CREATE TABLE unmerged (
   execution INTEGER NOT NULL,
   node      TEXT    NOT NULL,
   visit     INTEGER NOT NULL,
-  base      TEXT    NOT NULL, -- snapshots of the copy
+  base      TEXT    NOT NULL, -- snapshots of the copy or, once landed, of the working directory
   tip       TEXT    NOT NULL,
+  access    TEXT    NOT NULL, -- the node's globs, one to a line
+  landed_at INTEGER,
   PRIMARY KEY (execution, node, visit)
 );
 

@@ -35,6 +35,11 @@ func (a *API) Land(id string, which service.Unmerged) error {
 	return failure(a.svc.Land(a.ctx, id, which))
 }
 
+// Discard gives up work that stayed in a copy.
+func (a *API) Discard(id string, which service.Unmerged) error {
+	return failure(a.svc.Discard(a.ctx, id, which))
+}
+
 // Repository says whether executions in a folder can work on a branch.
 func (a *API) Repository(dir string) (service.Repository, error) {
 	return answer(a.svc.Repository(a.ctx, dir))

@@ -38,10 +38,16 @@ func (c *cli) changesCommand() *cobra.Command {
 
 func (c *cli) landCommand() *cobra.Command {
 	var visit int
+	var discard bool
 	cmd := command("land ID NODE", "Merge work that stayed in a node's copy into the working directory",
 		c.amending(func(ctx context.Context, args []string) error {
-			return c.svc.Land(ctx, args[0], service.Unmerged{Node: args[1], Visit: visit})
+			which := service.Unmerged{Node: args[1], Visit: visit}
+			if discard {
+				return c.svc.Discard(ctx, args[0], which)
+			}
+			return c.svc.Land(ctx, args[0], which)
 		}))
+	cmd.Flags().BoolVar(&discard, "discard", false, "give that work up instead")
 	cmd.Flags().IntVar(&visit, "visit", 0, "the visit's `number` (default: the latest)")
 	return cmd
 }

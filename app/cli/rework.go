@@ -15,6 +15,14 @@ func (c *cli) reworkCommand() *cobra.Command {
 	var preview bool
 	rework := c.driving(func(ctx context.Context, args []string) (string, error) {
 		request.Execution, request.Node = args[0], args[1]
+		if request.Restore {
+			preview, _ := c.svc.PreviewRestore(ctx, args[0], args[1]) // the rework reports any error
+			for _, step := range preview.Steps {
+				if step.Unrestorable {
+					c.note("%s cannot be restored: it was ignored, or too large to keep.", step.Path)
+				}
+			}
+		}
 		return c.svc.Rework(ctx, request)
 	})
 	cmd := command("rework ID NODE", "Start a new execution at a node of an ended one", func(cmd *cobra.Command, args []string) error {
@@ -39,7 +47,7 @@ func (c *cli) previewRestore(ctx context.Context, args []string) error {
 	}
 	return c.print(preview, func(w io.Writer) {
 		writeTable(w, preview.Steps, "ACTION FILE REMARK", func(step service.RestoreStep) []any {
-			return []any{step.Action, step.Path, when(step.Conflict, "edited since") + when(step.Unrestorable, " too large to restore")}
+			return []any{step.Action, step.Path, when(step.Conflict, "needs --overwrite") + when(step.Unrestorable, "stays: it was ignored, or too large to keep")}
 		})
 		fmt.Fprintln(w, when(len(preview.Steps) == 0, "No file would change. ")+preview.Note)
 	})

@@ -88,11 +88,14 @@ func TestAConflictWaitsForAPerson(t *testing.T) {
 		stopped := u.do(4, "review", review.ID, "terminate")
 		require.Contains(t, u.refused("land", stopped.ID, "work"), "list.txt")
 		require.NotContains(t, u.read("list.txt"), "<<<<<<<")
+		u.sh(nine)
+		u.do(0, "land", stopped.ID, "work")
+		require.Equal(t, "theirs 2 3 4 5 6 7 8 nine", strings.Join(strings.Fields(u.read("list.txt")), " "))
 	})
 }
 
 func TestUnmergedWorkOutlivesItsCopyAndRetention(t *testing.T) {
-	u := newUser(t, solo("type: check, isolate: true, run: 'echo half > untracked.txt; echo begun; sleep 600'"))
+	u := newUser(t, solo("type: check, access: [untracked.txt], run: 'echo half > untracked.txt; touch zz; echo begun; sleep 600'"))
 	driver := u.start("run", "flow.yaml")
 	id := u.await("it works", func(e service.Execution) bool { return len(e.Attempts) > 0 }).ID
 	u.until("it has written", func() bool { return strings.Contains(transcript(u, id, 1), "begun") })
@@ -104,9 +107,12 @@ func TestUnmergedWorkOutlivesItsCopyAndRetention(t *testing.T) {
 	u.configure("retention: {executions: 1}")
 	query[any](u, "storage", "prune")
 
+	require.Contains(t, u.refused("delete", id), "never merged")
 	require.Contains(t, query[artifact.Diff](u, "changes", id, "work", "--unmerged").Files[0].Patch, "+half")
 	require.Empty(t, u.do(0, "land", id, "work").Unmerged)
 	require.Equal(t, "half\n", u.read("untracked.txt"))
+	require.Equal(t, []service.RestoreStep{{Path: "untracked.txt", Action: "delete"}}, query[service.RestorePreview](u, "rework", id, "work", "--preview").Steps,
+		"its access holds, and what was landed can be undone")
 }
 
 func TestAccessHoldsWhateverAnAgentDoesInItsShell(t *testing.T) {
@@ -160,12 +166,35 @@ func TestABranch(t *testing.T) {
 		require.Equal(t, "Mend the list 1 2 3 4 5 6 7 8 theirs", words(u.sh("git log -1 --format=%s fix; git show fix:list.txt")))
 		require.Equal(t, "trunk mine 2 3 4 5 6 7 8 9", words(u.sh("git branch --show-current; cat list.txt")))
 		require.Contains(t, u.refused("delete", done.ID), "worktree")
+		u.write(filepath.Join(done.Dir, "stray.txt"), "added after the execution")
+		require.Contains(t, u.refused("merge", done.ID), "stray.txt")
+		u.sh("rm " + filepath.Join(done.Dir, "stray.txt"))
 
 		require.Equal(t, "merged", u.do(0, "merge", done.ID).Branch.Status)
 		require.Equal(t, "M list.txt mine 2 3 4 5 6 7 8 theirs", words(u.sh("git status --short; cat list.txt")))
 		require.NotContains(t, u.sh("git show HEAD:list.txt"), "mine")
 		require.NoDirExists(t, done.Dir)
 		query[any](u, "delete", done.ID)
+	})
+	t.Run("KeepsUnfinishedWorkWhenClosed", func(t *testing.T) {
+		u := newUser(t, steps("edit: echo half > half.txt; false"))
+		u.sh(commitAll)
+		failed := u.do(1, "run", "flow.yaml", "--branch-name", "fix")
+		require.Contains(t, u.refused("merge", failed.ID), "ended as failed")
+		u.do(0, "merge", failed.ID, "--close")
+		require.Equal(t, "half\n", u.sh("git show fix:half.txt"))
+	})
+	t.Run("LeavesItsSetUpOutOfTheCommit", func(t *testing.T) {
+		u := newUser(t, steps("edit: cp generated.txt mine.txt"))
+		u.write(".baton/setup.sh", "echo x > generated.txt")
+		u.sh(commitAll)
+		u.do(0, "review", u.do(3, "run", "flow.yaml", "--branch-name", "fix").Waiting[0].ID, "accept")
+		require.Equal(t, "mine.txt\n", u.sh("git diff --name-only trunk fix"))
+	})
+	t.Run("IsNotMergedWithoutWhatWasWrittenInASubmodule", func(t *testing.T) {
+		u := newUser(t, steps("edit: echo x > lib/new.txt"))
+		u.sh("mkdir lib; (cd lib; touch a; " + commitAll + "); " + commitAll)
+		require.Contains(t, u.refused("merge", u.do(0, "run", "flow.yaml", "--branch").ID), "lib/new.txt")
 	})
 	t.Run("BacksOutOfAConflict", func(t *testing.T) {
 		u := onBranch(t)

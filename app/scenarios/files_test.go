@@ -86,6 +86,55 @@ func TestAnInterruptedAttemptKeepsItsChanges(t *testing.T) {
 	require.Equal(t, []string{"slow.log"}, u.do(0, "stop", u.latest().ID).Attempts[1].Files)
 }
 
+func TestACrashedAttemptIsNotBlamedForTheNextWriter(t *testing.T) {
+	u := newUser(t, twoSteps)
+	u.write("other.yaml", header+steps("other: echo x > other.txt"))
+	driver := u.start("run", "flow.yaml")
+	u.awaitSlow()
+	id := u.latest().ID
+	driver.crash()
+	u.do(0, "run", "other.yaml")
+	require.Equal(t, []string{"slow.log"}, u.do(0, "stop", id).Attempts[1].Files)
+}
+
+func TestAFullDiskLosesNoRecordOfAChange(t *testing.T) {
+	u := newUser(t, steps("work: rm -f gone.txt; [ -e freed ] || head -c 20000000 /dev/urandom > big"))
+	u.write("gone.txt", "precious")
+	data := t.TempDir()
+	u.sh(inNamespace(t, fmt.Sprintf(`mount -t tmpfs -o size=12m none %[1]s; export XDG_DATA_HOME=%[1]s; b=%[2]s
+		$b run flow.yaml > ../first 2>&1 || true; rm big; touch freed; mount -o remount,size=99m %[1]s
+		id=$($b list | awk "NR==2 {print \$1}"); $b review $id-1 retry || $b resume $id; [ ! -e gone.txt ]
+		$b rework $id work --restore --preview > preview`, data, testrig.Headless(t))))
+	require.Contains(t, u.read("../first"), "space")
+	require.Regexp(t, `create +gone.txt`, u.read("preview"))
+}
+
+// inNamespace runs a script where it can have mounts and limits of its own.
+func inNamespace(t *testing.T, script string) string {
+	t.Helper()
+	if exec.CommandContext(t.Context(), "unshare", "-Urm", "true").Run() != nil {
+		t.Skip("it takes a user namespace to limit one process only")
+	}
+	return "unshare -Urm sh -ec '" + script + "'"
+}
+
+func TestARestoreReachesBackThroughEarlierExecutions(t *testing.T) {
+	u := newUser(t, steps("gate: ask", "x: echo x >> log", "y: echo y >> log; [ -e ../fixed ]"))
+	failed := u.do(1, "review", u.do(3, "run", "flow.yaml").Waiting[0].ID, "accept")
+	u.write("../fixed", "now")
+	resumed := u.do(0, "resume", failed.ID)
+	require.Equal(t, "x\ny\ny\n", u.read("log"))
+	u.do(3, "rework", resumed.ID, "gate", "--reason", "x", "--restore")
+	require.NoFileExists(t, filepath.Join(u.dir, "log"))
+}
+
+func TestARestoreDoesNotDeleteIgnoredDataThatWasMoved(t *testing.T) {
+	u := newUser(t, steps("tidy: mv data dataset"))
+	u.sh("echo data/ > .gitignore; mkdir data; echo only > data/x")
+	require.Contains(t, u.refused("rework", u.do(0, "run", "flow.yaml").ID, "tidy", "--reason", "x", "--restore"), "only copy")
+	require.Equal(t, "only\n", u.read("dataset/x"))
+}
+
 func TestFilesShowAsTheyChange(t *testing.T) {
 	u := newUser(t, steps("work: i=0; until [ -e go ]; do i=$((i+1)); mkdir -p new$i/deep; touch new$i/deep/live.txt; sleep 0.1; done"))
 	driver := u.start("run", "flow.yaml")
@@ -97,11 +146,8 @@ func TestFilesShowAsTheyChange(t *testing.T) {
 
 func TestWithNoWatchesLeftOnlyTheLiveViewIsReduced(t *testing.T) {
 	u := newUser(t, steps("one: sleep 0.3; echo x > one.txt", "two: echo x > two.txt"))
-	if exec.CommandContext(t.Context(), "unshare", "-Ur", "true").Run() != nil {
-		t.Skip("it takes a user namespace to lower the limit for one process only")
-	}
 	var done service.Execution
-	printed := u.sh("unshare -Ur sh -ec 'echo 0 > /proc/sys/user/max_inotify_watches; " + testrig.Headless(t) + " run flow.yaml --json 2>/dev/null'")
+	printed := u.sh(inNamespace(t, "echo 0 > /proc/sys/user/max_inotify_watches; "+testrig.Headless(t)+" run flow.yaml --json 2>/dev/null"))
 	require.NoError(t, json.Unmarshal([]byte(printed), &done))
 	require.Equal(t, [][]string{{"one.txt"}, {"two.txt"}}, [][]string{done.Attempts[0].Files, done.Attempts[1].Files})
 	require.Len(t, done.Notices, 1)
@@ -135,13 +181,13 @@ func TestARestoreTouchesOnlyWhatTheNodesChanged(t *testing.T) {
 }
 
 func TestAReviewIsBoundToTheFilesThatItShowed(t *testing.T) {
-	u := newUser(t, steps("edit: echo safe > code.txt", "gate: ask", "ship: cat code.txt"))
+	u := newUser(t, steps("edit: echo safe > code.txt", "tests: true", "gate: ask", "ship: cat code.txt"))
 	first := u.do(3, "run", "flow.yaml").Waiting[0]
 	u.write("code.txt", "sneaked in\n")
 	u.write("unrelated.txt", "mine")
 
 	again := u.do(3, "review", first.ID, "accept")
-	require.Equal(t, "edit:completed", story(again))
+	require.Equal(t, "edit:completed tests:completed", story(again))
 	require.Equal(t, first.ID, again.Waiting[0].Outdates)
 	require.Contains(t, query[artifact.Diff](u, "artifacts", "diff", again.ID, "edit", "--artifact", "files").Files[0].Patch, "-safe\n+sneaked in\n")
 	require.Contains(t, u.refused("review", first.ID, "accept"), "files had changed")
@@ -185,10 +231,11 @@ func TestBatonsOwnDirectoriesAreNeverCaptured(t *testing.T) {
 }
 
 func TestATouchedGitHookIsReportedAndNeverRun(t *testing.T) {
-	u := newUser(t, steps(`sly: printf '#!/bin/sh\ntouch ran\n' > .git/hooks/pre-commit; chmod +x .git/hooks/pre-commit; git config core.fsmonitor 'touch ran'`, "next: echo x > made.txt"))
-	u.sh(commitAll)
-	notice := u.do(0, "run", "flow.yaml").Attempts[0].Notices[0]
-	require.Contains(t, notice, ".git/config, .git/hooks/pre-commit")
+	u := newUser(t, steps(`sly: printf '#!/bin/sh\ntouch ran\n' > .git/hooks/pre-commit; chmod +x .git/hooks/pre-commit; git config core.fsmonitor 'touch ran'`, "next: mkdir .husky; echo x > .husky/pre-push"))
+	u.sh(commitAll + "; git config core.hooksPath .husky")
+	attempts := u.do(0, "run", "flow.yaml").Attempts
+	require.Contains(t, attempts[0].Notices[0], ".git/config, .git/hooks/pre-commit")
+	require.Contains(t, attempts[1].Notices[0], ".husky/pre-push")
 	require.NoFileExists(t, filepath.Join(u.dir, "ran"))
 }
 

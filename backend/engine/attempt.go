@@ -77,7 +77,7 @@ func (s *State) start(v *visit) {
 		Key: key, Node: n.def, Request: s.request(), Inputs: v.inputs,
 		Feedback: w.feedback, Previous: w.previous, Answers: w.answers, Failure: w.failure, Written: w.written,
 		Model: w.model, Session: w.session, Continued: w.replied, Muted: w.muted, Allowed: w.allowed,
-		Changed: s.past(n.path).changed, Merge: w.merge,
+		Changed: s.past(n.path).changed, Open: s.past(n.path).unclosed(), Merge: w.merge,
 	}
 	if w.replied {
 		start.Feedback = w.feedback[w.known:]

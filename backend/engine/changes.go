@@ -23,8 +23,12 @@ func (s *State) Trail(number int) (*Span, *workflow.Artifact) {
 // noteChanges keeps what an attempt did to the working directory, however it ended.
 func (s *State) noteChanges(n *node, e Finished) {
 	h := s.past(n.path)
-	if e.Span != nil && e.Span.From != e.Span.To {
-		h.spans = append(slices.Clone(h.spans), *e.Span)
+	if e.Span != nil {
+		// A span that was left open is taken up again by the next attempt.
+		h.spans = slices.DeleteFunc(slices.Clone(h.spans), func(open Span) bool { return open.To == "" && open.From == e.Span.From })
+		if e.Span.From != e.Span.To {
+			h.spans = append(h.spans, *e.Span)
+		}
 	}
 	if e.Changed == nil {
 		return
@@ -32,6 +36,14 @@ func (s *State) noteChanges(n *node, e Finished) {
 	if h.changed = nil; len(e.Changed.Files) > 0 { // it may have put everything back as it was
 		h.changed = s.recordOne(n.path, *e.Changed, n.author())
 	}
+}
+
+// unclosed is the span of an attempt whose changes could not be recorded, or nil.
+func (h *history) unclosed() *Span {
+	if last := len(h.spans) - 1; last >= 0 && h.spans[last].To == "" {
+		return new(h.spans[last])
+	}
+	return nil
 }
 
 func (s *State) recordOne(path string, artifact workflow.Artifact, author Author) *workflow.Artifact {
@@ -64,8 +76,9 @@ func changesOf(items []*node) []workflow.Artifact {
 	return []workflow.Artifact{joined}
 }
 
-// SpansFrom returns, oldest first, the changes made by the node at path and by those after it.
-func (s *State) SpansFrom(path string) []Span {
+// SpansFrom returns, oldest first, the changes made by the node at path and by those after it, here
+// and in earlier executions, and the paths of those nodes. landed is work that a person merged later.
+func (s *State) SpansFrom(path string, landed map[string][]Span) (spans []Span, owners []string) {
 	paths := map[string]bool{path: true}
 	s.root.walk(func(target *node) {
 		for n := target; target.path == path; n = n.container().node {
@@ -77,17 +90,25 @@ func (s *State) SpansFrom(path string) []Span {
 			}
 		}
 	})
-	var spans []Span
 	for _, inner := range sortedKeys(s.history) {
 		for end := range len(inner) + 1 {
 			if paths[inner[:end]] && within(inner, inner[:end]) {
-				spans = append(spans, s.history[inner].spans...)
+				spans, owners = append(append(spans, s.history[inner].spans...), landed[inner]...), append(owners, inner)
 				break
 			}
 		}
 	}
 	slices.SortStableFunc(spans, func(a, b Span) int { return cmp.Compare(a.At, b.At) })
-	return spans
+	return spans, owners
+}
+
+// Undone notes that the file changes of these nodes have been undone.
+func (l *Legacy) Undone(paths []string) {
+	for _, path := range paths {
+		past := l.Past[path]
+		past.Spans = nil
+		l.Past[path] = past
+	}
 }
 
 // apply asks again, under a new number, so that a decision on what was shown before cannot count.
@@ -99,6 +120,7 @@ func (e Outdated) apply(s *State) {
 	r.Judges = slices.Clone(r.Judges)
 	for i, path := range e.Paths {
 		now := s.recordOne(path, e.Now[i], ByBaton)
+		s.past(path).changed = now
 		for j, ref := range r.Judges {
 			if ref.Path == path && ref.Name == now.Name {
 				r.Judges[j].Version = now.Version

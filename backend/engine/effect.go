@@ -36,6 +36,7 @@ type Start struct {
 	Written       []string           // by this visit's earlier attempts
 
 	Changed *workflow.Artifact // in the working directory, by this node's earlier attempts and visits
+	Open    *Span              // of an earlier attempt, whose changes have yet to be recorded
 	Merge   *Merge             // set when the work is done, and only its merge is left
 
 	Model     string

@@ -17,7 +17,7 @@ func (s *State) takeOver(legacy Legacy) {
 	for path, past := range legacy.Past {
 		h := s.past(path)
 		maps.Copy(h.versions, past.Versions)
-		h.feedback, h.output = slices.Clone(past.Feedback), past.Output
+		h.feedback, h.output, h.spans = slices.Clone(past.Feedback), past.Output, past.Spans
 	}
 }
 
@@ -98,10 +98,8 @@ func (s *State) inherit(v *visit) {
 	}
 	if n.def.Type == workflow.Agent || n.def.Type == workflow.Check {
 		v.work = &work{written: spare.Files}
-		h := s.past(n.path)
-		h.spans = slices.Clone(spare.Spans)
 		if changed, ok := v.result.Artifact(workflow.FilesName); ok {
-			h.changed = &changed
+			s.past(n.path).changed = &changed
 		}
 		key := s.nextKey(v)
 		s.emit(AttemptInherited{key, n.def})

@@ -86,14 +86,32 @@ func (s *State) judge(n *node, kind ReviewKind, message string) *review {
 			}
 		}
 	}
+	if n.def.Type != workflow.Agent {
+		shown = append(shown, changesBefore(n)...)
+	}
 	seen := map[Ref]bool{}
 	for _, input := range shown {
+		if later := s.past(input.From).changed; input.Artifact.Changes() && later != nil && later.Name == input.Artifact.Name && later.Version > input.Artifact.Version {
+			input.Artifact = *later // as a person has seen it since
+		}
 		if ref := refOf(input); ref.Version > 0 && !seen[ref] {
 			seen[ref] = true
 			r.Judges = append(r.Judges, ref)
 		}
 	}
 	return r
+}
+
+// changesBefore is what the nodes before this one have changed: whoever signs off, signs off on all of it.
+func changesBefore(n *node) (changes []workflow.Input) {
+	for level := range upstream(n) {
+		for _, before := range level {
+			if v := before.visit; v != nil && v.result != nil && !v.passesThrough() {
+				changes = append(changes, slices.DeleteFunc(before.label(v.result), func(input workflow.Input) bool { return !input.Artifact.Changes() })...)
+			}
+		}
+	}
+	return changes
 }
 
 // open puts a review before a person, within the limits of the gate that asked for it, if one did.

@@ -26,7 +26,6 @@ type Inheritance struct {
 	Result   *workflow.Result  `json:"result,omitempty"`
 	Restored bool              `json:"restored,omitempty"` // a person put an earlier version into Result
 	Files    []string          `json:"files,omitempty"`
-	Spans    []Span            `json:"spans,omitempty"`
 	Accepted bool              `json:"accepted,omitempty"`
 	Route    string            `json:"route,omitempty"`
 	Nowhere  bool              `json:"nowhere,omitempty"`
@@ -49,6 +48,7 @@ type EdgePast struct {
 // Past lets a path's artifact versions count on, and keeps what people have said against its work.
 type Past struct {
 	Versions map[string]int     `json:"versions,omitempty"`
+	Spans    []Span             `json:"spans,omitempty"`
 	Feedback []string           `json:"feedback,omitempty"`
 	Output   *workflow.Artifact `json:"output,omitempty"` // kept only where it will not be inherited
 }
@@ -112,7 +112,7 @@ func (s *State) Restore(path string, edit func(*workflow.Node, *workflow.Result)
 		return Started{}, err
 	}
 	result := amended(*spare.Result, *change)
-	started.Legacy.Nodes[path] = Inheritance{Type: spare.Type, Item: spare.Item, Result: &result, Restored: true, Accepted: true, Insisted: spare.Insisted, Spans: spare.Spans, Files: spare.Files}
+	started.Legacy.Nodes[path] = Inheritance{Type: spare.Type, Item: spare.Item, Result: &result, Restored: true, Accepted: true, Insisted: spare.Insisted, Files: spare.Files}
 	return started, nil
 }
 
@@ -124,11 +124,11 @@ func (s *State) succession(target string) Started {
 			legacy.Carried[n.path] = n.frame.loop(l).carried
 		}
 		if v := n.visit; v != nil && v.result != nil && !v.gaveUp {
-			legacy.Nodes[n.path] = v.bequeath(target, s.past(n.path))
+			legacy.Nodes[n.path] = v.bequeath(target)
 		}
 	})
 	for path, h := range s.history {
-		past := Past{Versions: maps.Clone(h.versions), Feedback: h.feedback}
+		past := Past{Versions: maps.Clone(h.versions), Feedback: h.feedback, Spans: h.spans}
 		if _, inherited := legacy.Nodes[path]; !inherited || within(path, target) || len(h.feedback)+len(legacy.Notes) > 0 {
 			past.Output = h.output
 		}
@@ -137,9 +137,9 @@ func (s *State) succession(target string) Started {
 	return Started{Given: s.root.node(s.flow.Start).visit.result.Artifacts, Legacy: legacy}
 }
 
-func (v *visit) bequeath(target string, h *history) Inheritance {
+func (v *visit) bequeath(target string) Inheritance {
 	n := v.node
-	spare := Inheritance{Type: n.def.Type, Disabled: n.def.Disabled, Accepted: v.accepted, Route: v.route, Nowhere: v.nowhere, Spans: h.spans}
+	spare := Inheritance{Type: n.def.Type, Disabled: n.def.Disabled, Accepted: v.accepted, Route: v.route, Nowhere: v.nowhere}
 	if !v.passesThrough() {
 		spare.Result = v.result
 	}

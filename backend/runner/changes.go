@@ -69,7 +69,7 @@ func (r *Runner) accumulate(earlier *workflow.Artifact, files []workflow.File, f
 // ChangedFiles lists what differs between two snapshots, with both sides put in the content store.
 // The caller holds that store.
 func (r *Runner) ChangedFiles(ctx context.Context, project *snapshot.Project, from, to string) ([]workflow.File, error) {
-	changes, err := project.Changes(ctx, snapshot.ID(from), snapshot.ID(to))
+	changes, err := project.Changes(ctx, from, to)
 	if err != nil {
 		return nil, fmt.Errorf("compare snapshots: %w", err)
 	}
@@ -120,35 +120,6 @@ func (r *Runner) ChangedFiles(ctx context.Context, project *snapshot.Project, fr
 	return files, errors.Join(err, storing.Wait())
 }
 
-// mourn ends the attempts that died with the last driver, with what they had changed by now.
-func (d *driver) mourn(ctx context.Context) (events []engine.Event) {
-	for _, number := range d.journal.CutOff() {
-		f := engine.Finished{Attempt: number, Failure: &engine.Failure{
-			Cause: engine.CauseInterrupted, Message: "Baton quit or crashed during this attempt, which may have left its work half done.",
-		}}
-		if span, earlier := d.journal.State.Trail(number); span != nil {
-			if err := d.retrace(ctx, *span, earlier, &f); err != nil {
-				events = append(events, engine.Noticed{Attempt: number, Text: "What it changed could not be worked out: " + err.Error()})
-			}
-		}
-		events = append(events, f)
-	}
-	return events
-}
-
-func (d *driver) retrace(ctx context.Context, span engine.Span, earlier *workflow.Artifact, f *engine.Finished) error {
-	project, err := d.Snapshots(ctx, &d.journal.Execution)
-	if err == nil && span.To == "" {
-		var now snapshot.ID
-		now, err = project.Take(ctx, snapshot.TakeOptions{Owner: d.journal.Execution.ID, Force: span.Forced})
-		span.To = string(now)
-	}
-	if err != nil {
-		return err
-	}
-	return d.describe(ctx, project, span, earlier, f)
-}
-
 // snapshotStart records the folder as a new execution finds it. A writer that starts at once does
 // that itself; otherwise this also spares the first writer the wait for a first snapshot.
 func (d *driver) snapshotStart(ctx context.Context) {
@@ -166,7 +137,7 @@ func (d *driver) snapshotStart(ctx context.Context) {
 		// The first writer meets any error again, and reports it.
 		if project, err := d.Snapshots(ctx, execution); err == nil {
 			if id, err := project.Take(ctx, snapshot.TakeOptions{Owner: execution.ID}); err == nil {
-				d.inbox.note(engine.Snapshotted{Span: engine.Span{From: string(id)}})
+				d.inbox.note(engine.Snapshotted{Span: engine.Span{From: id}})
 			}
 		}
 	})

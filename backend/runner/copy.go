@@ -17,6 +17,7 @@ import (
 	"baton/backend/engine"
 	"baton/backend/store"
 	"baton/backend/store/db"
+	"baton/backend/workspace"
 	"baton/backend/workspace/isolation"
 	"baton/backend/workspace/snapshot"
 )
@@ -86,7 +87,8 @@ func (c *isolated) noteUnmerged(ctx context.Context, span snapshot.Span) error {
 	}
 	return c.driver.Store.Write(ctx, func(q *db.Queries) error {
 		return q.PutUnmerged(ctx, db.PutUnmergedParams{
-			Execution: c.execution.Seq, Node: c.Path, Visit: int64(c.Visit), Base: string(span.From), Tip: string(span.To),
+			Execution: c.execution.Seq, Node: c.Path, Visit: int64(c.Visit), Base: span.From, Tip: span.To,
+			Access: strings.Join(c.Node.Access.Globs, "\n"),
 		})
 	})
 }
@@ -143,9 +145,12 @@ func (c *isolated) merge(f *engine.Finished) (refused []string, err error) {
 	if err != nil {
 		return nil, fmt.Errorf("merge the copy: %w", err)
 	}
-	span := engine.Span{From: string(merged.Span.From), To: string(merged.Span.To), At: time.Now().UnixMicro()}
+	span := engine.Span{From: merged.Span.From, To: merged.Span.To, At: time.Now().UnixMicro()}
 	c.inbox.post(engine.Snapshotted{Attempt: c.Number, Span: span})
-	return merged.Refused, c.driver.describe(ctx, c.project, span, c.Changed, f)
+	if err = c.driver.describe(ctx, c.project, span, c.Changed, f); err == nil && len(merged.Skipped) > 0 {
+		err = fmt.Errorf("%s could not be merged, as no snapshot could keep what it would replace. Move it from %s yourself, then retry", some(merged.Skipped), c.dir)
+	}
+	return merged.Refused, err
 }
 
 func (c *isolated) leave() { c.tenancy.Unlock() }
@@ -167,27 +172,31 @@ func (r *Runner) RemoveCopies(ctx context.Context, execution *db.Execution) erro
 	if err != nil {
 		return err
 	}
+	var kept error
+	removed := map[string]bool{}
 	for _, attempt := range slices.Backward(attempts) {
 		home := r.copyHome(execution.ID, attempt.Node)
-		if _, err := os.Stat(home); err != nil {
+		if _, err := os.Stat(home); err != nil || removed[home] {
 			continue
 		}
+		removed[home] = true
 		c := isolation.At(project, home)
-		at := slices.IndexFunc(unmerged, func(u db.Unmerged) bool { return u.Node == attempt.Node && c.Filled(fmt.Sprint(u.Visit)) })
-		if at >= 0 {
-			// It is written down before the copy goes, with whatever a person or a dead agent did there last.
-			span, err := c.Keep(ctx, execution.ID, nil)
-			if unmerged[at].Base, unmerged[at].Tip = string(span.From), string(span.To); err == nil {
-				err = r.Store.Write(ctx, func(q *db.Queries) error { return q.PutUnmerged(ctx, db.PutUnmergedParams(unmerged[at])) })
-			}
-			if err != nil {
-				return err
-			}
+		// The copy holds the node's last visit, with whatever a person or a dead agent did there last.
+		at := slices.IndexFunc(unmerged, func(u db.Unmerged) bool {
+			return u.Node == attempt.Node && u.Visit == attempt.Visit && u.LandedAt == nil
+		})
+		span, err := c.Remove(ctx, execution.ID)
+		if err == nil && at >= 0 {
+			row := unmerged[at]
+			row.Base, row.Tip = span.From, span.To
+			err = r.Store.Write(ctx, func(q *db.Queries) error { return q.PutUnmerged(ctx, db.PutUnmergedParams(row)) })
 		}
-		if _, err := c.Remove(ctx, execution.ID); err != nil {
-			return err
+		if err != nil {
+			kept = errors.Join(kept, err)
 		}
 	}
-	_ = os.Remove(r.copiesOf(execution.ID))
-	return nil
+	if kept != nil {
+		return kept
+	}
+	return workspace.RemoveTree(r.copiesOf(execution.ID))
 }

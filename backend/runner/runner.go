@@ -21,6 +21,7 @@ import (
 	"baton/backend/process"
 	"baton/backend/store"
 	"baton/backend/store/db"
+	"baton/backend/workspace/branch"
 	"baton/backend/workspace/snapshot"
 )
 
@@ -33,6 +34,7 @@ type Options struct {
 	Agent     func(name string) (agent.Agent, error)
 	Guards    func() (guard.Settings, error)
 	Vault     *snapshot.Vault
+	Branch func(db.Execution) (*branch.Branch, error)
 	Sandboxed func(agent string) bool // its host enforces read-only access
 
 	// Ended tidies up after an execution, while its last driver still has the lock.
@@ -75,8 +77,9 @@ func (r *Runner) Transcript(id string, attempt int) string {
 	return filepath.Join(r.Home(id), fmt.Sprintf("%d.jsonl", attempt))
 }
 
-// Start stores a new execution and drives it in the background.
-func (r *Runner) Start(ctx context.Context, plan store.Plan) error {
+// Start stores a new execution and drives it in the background. first, unless nil, runs in between:
+// what it does is then on record even after a crash, and if it fails the execution is deleted.
+func (r *Runner) Start(ctx context.Context, plan store.Plan, first func() error) error {
 	lock, err := r.tryLock(plan.ID) // first, so that nobody sees it running with no driver
 	if err != nil {
 		return err
@@ -85,6 +88,11 @@ func (r *Runner) Start(ctx context.Context, plan store.Plan) error {
 		return fmt.Errorf("another process holds the lock of the new execution %s", plan.ID)
 	}
 	journal, err := r.Store.Create(ctx, plan)
+	if err == nil && first != nil {
+		if err = first(); err != nil {
+			err = errors.Join(err, r.Store.Delete(ctx, []db.Execution{journal.Execution}))
+		}
+	}
 	if err != nil {
 		return errors.Join(err, lock.Close(), os.Remove(lock.Path()))
 	}

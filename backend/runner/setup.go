@@ -2,10 +2,7 @@ package runner
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 
 	"baton/backend/process"
@@ -53,16 +50,15 @@ func (a *attempt) setUpWorktree() error {
 	}
 	a.driver.settingUp.Lock()
 	defer a.driver.settingUp.Unlock()
-	done := filepath.Join(a.driver.Home(a.execution.ID), "set-up")
-	if _, err := os.Stat(done); err == nil {
-		return nil
-	}
-	setup, err := a.allowedSetup()
-	if err == nil {
-		err = setup.Install(a.ctx, a.execution.Project, a.execution.Dir, a.runSetup)
-	}
+	worktree, err := a.driver.Branch(*a.execution)
 	if err != nil {
 		return err
 	}
-	return errors.Join(os.MkdirAll(filepath.Dir(done), 0o700), os.WriteFile(done, nil, 0o600))
+	return worktree.Prepare(a.ctx, func() error {
+		setup, err := a.allowedSetup()
+		if err != nil {
+			return err
+		}
+		return setup.Install(a.ctx, a.execution.Project, a.execution.Dir, a.runSetup)
+	})
 }

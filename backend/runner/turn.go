@@ -32,7 +32,10 @@ type turn struct {
 
 // LockDir makes the caller the only writer of a folder. It calls waiting if it has to wait.
 func (r *Runner) LockDir(ctx context.Context, dir string, waiting func()) (release func(), err error) {
-	return workspace.Lock(ctx, filepath.Join(r.DataDir, "writers"), dir, waiting)
+	if release, err = workspace.Lock(ctx, filepath.Join(r.DataDir, "writers"), dir, waiting); err == nil {
+		r.closeOrphans(ctx, dir)
+	}
+	return release, err
 }
 
 func (a *attempt) lockDir() (release func(), err error) {
@@ -68,9 +71,12 @@ func (a *attempt) takeTurn(project *snapshot.Project) (_ place, err error) {
 		t.listing = t.scan(a.ctx)
 		return t, nil
 	}
-	before, err := a.snapshot(a.ctx, project)
+	if t.span = (engine.Span{At: time.Now().UnixMicro(), Forced: contract.Files(a.Node)}); a.Open != nil {
+		t.span = *a.Open
+	} else {
+		t.span.From, err = a.snapshot(a.ctx, project)
+	}
 	if err == nil {
-		t.span = engine.Span{From: string(before), At: time.Now().UnixMicro(), Forced: contract.Files(a.Node)}
 		err = a.inbox.commit(a.ctx, engine.Snapshotted{Attempt: a.Number, Span: t.span})
 	}
 	if err != nil {
@@ -106,12 +112,13 @@ func (t *turn) observe(f *engine.Finished) (written []string, err error) {
 		err = t.list(ctx, f, written)
 		return append(written, f.Files...), err
 	}
-	after, err := t.snapshot(ctx, t.project)
-	if err != nil {
-		return nil, err
+	span := t.span
+	if span.To, err = t.snapshot(ctx, t.project); err == nil {
+		err = t.driver.describe(ctx, t.project, span, t.Changed, f)
 	}
-	t.span.To = string(after)
-	err = t.driver.describe(ctx, t.project, t.span, t.Changed, f)
+	if err != nil {
+		f.Span, f.Files = &t.span, nil // left open, for the next attempt or a restore to close
+	}
 	return append(written, f.Files...), err
 }
 

@@ -4,6 +4,8 @@ import (
 	"context"
 	"os"
 	"slices"
+	"strings"
+	"unicode/utf8"
 
 	"baton/backend/engine"
 	"baton/backend/store"
@@ -32,15 +34,16 @@ func (s *Service) outdated(ctx context.Context, execution db.Execution, row db.R
 	for i, artifact := range shown {
 		moved := false
 		for j, file := range artifact.Files {
-			if seen[file.Path] {
-				continue // a later node changed it again, and that is what was shown
+			// A later node changed it again, and that is what was shown; or its name is not text.
+			if seen[file.Path] || strings.ContainsRune(file.Path, utf8.RuneError) {
+				continue
 			}
 			seen[file.Path] = true
 			now, err := s.store.Contents.Observe(root, file)
 			if err != nil {
 				return nil, err
 			}
-			if now.Hash != file.Hash || now.Size != file.Size || now.Link != file.Link || (now.Change == workflow.Removed) != (file.Change == workflow.Removed) {
+			if now.Hash != file.Hash || now.Size != file.Size || now.Link != file.Link || now.Executable != file.Executable || (now.Change == workflow.Removed) != (file.Change == workflow.Removed) {
 				artifact.Files[j], moved = now, true
 			}
 		}

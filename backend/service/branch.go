@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -84,7 +85,7 @@ func (s *Service) startOnBranch(ctx context.Context, plan store.Plan, request Br
 		return "", refusal(err)
 	}
 	plan.Dir = made.Dir()
-	if err := s.launch(ctx, plan); err != nil {
+	if err := s.launch(ctx, plan, nil); err != nil {
 		return "", errors.Join(err, made.Remove(context.WithoutCancel(ctx)))
 	}
 	return plan.ID, nil
@@ -102,8 +103,8 @@ func (s *Service) openBranch(execution db.Execution) (*branch.Branch, error) {
 	return branch.Open(program, project, s.branchHome(*execution.Branch))
 }
 
-// commitBranch commits what a completed execution changed. It can be repeated.
-func (s *Service) commitBranch(ctx context.Context, execution db.Execution) error {
+// commitBranch commits what has changed in an execution's worktree. It can be repeated.
+func (s *Service) commitBranch(ctx context.Context, execution db.Execution, subject string) error {
 	worktree, err := s.openBranch(execution)
 	if err != nil {
 		return err
@@ -113,11 +114,65 @@ func (s *Service) commitBranch(ctx context.Context, execution db.Execution) erro
 		return err
 	}
 	defer release()
-	commit, err := worktree.Commit(ctx, fmt.Sprintf("%s\n\nMade by the Baton workflow %q, in execution %s.\n", cmp.Or(execution.Title, execution.Name), execution.Name, execution.ID))
-	if err != nil || commit == "" {
+	if err := s.vetSubmodules(ctx, execution, worktree); err != nil {
 		return err
 	}
-	return s.moveBranch(ctx, execution, branchOpen, "Committed as "+commit+".")
+	if _, err = worktree.Commit(ctx, fmt.Sprintf("%s\n\nMade by the Baton workflow %q, in execution %s.\n", subject, execution.Name, execution.ID)); err != nil {
+		return err
+	}
+	_, now, err := s.runner.CloseSpan(ctx, &execution, engine.Span{})
+	if err != nil {
+		return err
+	}
+	return s.store.Write(ctx, func(q *db.Queries) error {
+		return q.CommitBranch(ctx, db.CommitBranchParams{ID: *execution.Branch, CommittedBy: execution.ID, CommittedAs: now.To, Note: "Its work is in commit " + worktree.Tip() + "."})
+	})
+}
+
+// vetSubmodules refuses a commit that would silently leave out what nodes wrote inside a submodule.
+func (s *Service) vetSubmodules(ctx context.Context, execution db.Execution, worktree *branch.Branch) error {
+	submodules, err := worktree.Submodules(ctx)
+	if err != nil || len(submodules) == 0 {
+		return err
+	}
+	timeline, err := s.Timeline(ctx, execution.ID)
+	for _, attempt := range timeline.Attempts {
+		for _, path := range attempt.Files {
+			inside := slices.ContainsFunc(submodules, func(submodule string) bool { return strings.HasPrefix(path, submodule+"/") })
+			if _, gone := os.Lstat(filepath.Join(execution.Dir, path)); inside && gone == nil {
+				return refuse("%s lies in a submodule, which Baton does not commit to. Move it out of %s, and try again.", path, execution.Dir)
+			}
+		}
+	}
+	return err
+}
+
+func subjectOf(execution db.Execution) string { return cmp.Or(execution.Title, execution.Name) }
+
+// requireCommitted sees that a branch holds a completed execution's work, and that its worktree holds nothing else.
+func (s *Service) requireCommitted(ctx context.Context, execution db.Execution) error {
+	row, err := s.store.Queries().Branch(ctx, *execution.Branch)
+	if err != nil {
+		return err
+	}
+	if row.CommittedBy != execution.ID {
+		return refusal(s.commitBranch(ctx, execution, subjectOf(execution)))
+	}
+	project, since, err := s.runner.CloseSpan(ctx, &execution, engine.Span{From: row.CommittedAs})
+	if err != nil {
+		return refusal(err)
+	}
+	changes, err := project.Changes(ctx, since.From, since.To)
+	if err != nil || len(changes) == 0 {
+		return err
+	}
+	repo, err := s.Repository(ctx, execution.Dir)
+	for _, change := range changes {
+		if slices.ContainsFunc(repo.Dirty, func(path string) bool { return strings.HasSuffix("/"+path, "/"+change.Path) }) {
+			return refuse("%s has changed in %s since the execution completed. Commit that there with git, or undo it, and merge again.", change.Path, execution.Dir)
+		}
+	}
+	return err
 }
 
 func (s *Service) moveBranch(ctx context.Context, execution db.Execution, status, note string) error {
@@ -169,8 +224,8 @@ func (s *Service) MergeBranch(ctx context.Context, id string) error {
 	if latest.Status != string(engine.Completed) {
 		return refuse("The last execution on that branch, %s, ended as %s, so its work is not merged. Resume or rework it first.", latest.ID, latest.Status)
 	}
-	if err := s.commitBranch(ctx, latest); err != nil {
-		return refusal(err)
+	if err := s.requireCommitted(ctx, latest); err != nil {
+		return err
 	}
 	worktree, err := s.openBranch(latest)
 	if err != nil {
@@ -192,11 +247,17 @@ func (s *Service) MergeBranch(ctx context.Context, id string) error {
 	return errors.Join(s.moveBranch(ctx, latest, branchMerged, "Merged into "+outcome.Into+"."), worktree.Remove(ctx))
 }
 
-// CloseBranch removes the worktree of an execution's branch. The branch stays in the repository.
+// CloseBranch removes the worktree of an execution's branch. Whatever was left there is committed
+// first, and the branch stays unless nothing is on it.
 func (s *Service) CloseBranch(ctx context.Context, id string) error {
 	latest, err := s.idleBranch(ctx, id)
 	if err != nil {
 		return err
+	}
+	if _, gone := os.Stat(latest.Dir); gone == nil {
+		if err := s.commitBranch(ctx, latest, "Unfinished: "+subjectOf(latest)); err != nil {
+			return refusal(err)
+		}
 	}
 	worktree, err := s.openBranch(latest)
 	if err == nil {
@@ -212,7 +273,7 @@ func (s *Service) CloseBranch(ctx context.Context, id string) error {
 func (s *Service) tidyUp(ctx context.Context, execution *db.Execution, status engine.Status) {
 	_ = s.runner.RemoveCopies(ctx, execution)
 	if execution.Branch != nil && status == engine.Completed {
-		if err := s.commitBranch(ctx, *execution); err != nil {
+		if err := s.commitBranch(ctx, *execution, subjectOf(*execution)); err != nil {
 			_ = s.moveBranch(ctx, *execution, branchOpen, "Nothing was committed: "+err.Error())
 		}
 	}

@@ -1,6 +1,7 @@
 package service
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -30,23 +31,40 @@ func (s *Service) PreviewRestore(ctx context.Context, id, node string) (RestoreP
 	if err != nil {
 		return RestorePreview{}, err
 	}
-	plan, err := project.PlanUndo(ctx, id, spansOf(parent.State.SpansFrom(node)))
-	return RestorePreview{Note: restoreNote, Steps: listOf(plan.Steps, func(step snapshot.Step) RestoreStep {
-		return RestoreStep{Path: step.Path, Action: string(step.Action), Conflict: step.Conflict, Unrestorable: step.Unrestorable}
-	})}, err
+	spans, _, err := s.spansFrom(ctx, parent, node)
+	if err != nil {
+		return RestorePreview{}, err
+	}
+	plan, err := project.PlanUndo(ctx, id, spans)
+	return RestorePreview{Note: restoreNote + vanishedNote(plan), Steps: listOf(plan.Steps, func(step snapshot.Step) RestoreStep { return RestoreStep(step) })}, err
 }
 
-func spansOf(spans []engine.Span) []snapshot.Span {
-	return listOf(spans, func(span engine.Span) snapshot.Span { return snapshotSpan(span.From, span.To) })
+func vanishedNote(plan snapshot.Plan) string {
+	if len(plan.Vanished) == 0 {
+		return ""
+	}
+	return " Ignored files were moved or removed (" + strings.Join(plan.Vanished, ", ") + "), so a file to be deleted may be the only copy of one."
 }
 
-func snapshotSpan(from, to string) snapshot.Span {
-	return snapshot.Span{From: snapshot.ID(from), To: snapshot.ID(to)}
+// spansFrom returns what a node and those after it changed, and the paths of those nodes.
+func (s *Service) spansFrom(ctx context.Context, parent *store.Journal, node string) ([]snapshot.Span, []string, error) {
+	rows, err := s.store.Queries().Unmerged(ctx, parent.Execution.Seq)
+	landed := map[string][]engine.Span{}
+	for _, row := range rows {
+		if row.LandedAt != nil {
+			landed[row.Node] = append(landed[row.Node], engine.Span{From: row.Base, To: row.Tip, At: *row.LandedAt})
+		}
+	}
+	spans, owners := parent.State.SpansFrom(node, landed)
+	for i := 0; i < len(spans) && err == nil; i++ {
+		_, spans[i], err = s.runner.CloseSpan(ctx, &parent.Execution, spans[i])
+	}
+	return listOf(spans, func(span engine.Span) snapshot.Span { return snapshot.Span{From: span.From, To: span.To} }), owners, err
 }
 
-// undo puts back what some spans changed in an execution's folder, and has keep record the result.
-// If keep fails, the folder is put back once more, as it was found.
-func (s *Service) undo(ctx context.Context, execution db.Execution, owner string, spans []snapshot.Span, overwrite bool, keep func(snapshot.Span) error) error {
+// undo puts back what some spans changed in an execution's folder. keep records the span that would
+// reverse this, and then calls write: so not even a crash leaves what is replaced out of reach.
+func (s *Service) undo(ctx context.Context, execution db.Execution, spans []snapshot.Span, overwrite bool, keep func(done snapshot.Span, write func() error) error) error {
 	project, err := s.snapshotsOf(ctx, execution)
 	if err != nil {
 		return err
@@ -57,24 +75,13 @@ func (s *Service) undo(ctx context.Context, execution db.Execution, owner string
 	}
 	defer release()
 	ctx = context.WithoutCancel(ctx)
-	apply := func(spans ...snapshot.Span) (snapshot.Span, error) {
-		plan, err := project.PlanUndo(ctx, owner, spans)
-		if err != nil {
-			return snapshot.Span{}, err
-		}
-		return project.Apply(ctx, plan, snapshot.ApplyOptions{Owner: owner, Overwrite: overwrite})
+	plan, err := project.PlanUndo(ctx, execution.ID, spans)
+	if err == nil {
+		_, err = project.Apply(ctx, plan, snapshot.ApplyOptions{Owner: execution.ID, Overwrite: overwrite, Around: keep})
 	}
-	done, err := apply(spans...)
 	if conflict, ok := errors.AsType[*snapshot.ConflictError](err); ok {
-		return refuse("These files have been edited since, so nothing was restored: %s. To replace them all the same, add --overwrite; that can be undone.",
-			strings.Join(conflict.Paths, ", "))
-	}
-	if err != nil {
-		return err
-	}
-	if err = keep(done); err != nil {
-		_, undoing := apply(done)
-		err = errors.Join(err, undoing)
+		return refuse("Nothing was restored, because these files may hold somebody else's work: %s.%s To replace them all the same, add --overwrite; that can be undone.",
+			strings.Join(conflict.Paths, ", "), cmp.Or(vanishedNote(plan), " They have been edited since."))
 	}
 	return err
 }
@@ -108,10 +115,18 @@ func (s *Service) UndoRestore(ctx context.Context, id string, overwrite bool) er
 	case execution.Busy:
 		return refuse("Execution %s is still at work on the restored files. Stop it first.", id)
 	}
-	return s.undo(ctx, execution, id, []snapshot.Span{snapshotSpan(last.Base, last.Tip)}, overwrite, func(done snapshot.Span) error {
-		return s.store.Write(ctx, func(q *db.Queries) error {
-			return q.PutRestore(ctx, db.PutRestoreParams{Execution: execution.Seq, Base: string(done.From), Tip: string(done.To), Undone: !last.Undone})
-		})
+	put := func(row db.Restore) error {
+		return s.store.Write(ctx, func(q *db.Queries) error { return q.PutRestore(ctx, db.PutRestoreParams(row)) })
+	}
+	return s.undo(ctx, execution, []snapshot.Span{{From: last.Base, To: last.Tip}}, overwrite, func(done snapshot.Span, write func() error) error {
+		err := put(db.Restore{Execution: execution.Seq, Base: done.From, Tip: done.To, Undone: !last.Undone})
+		if err == nil {
+			err = write()
+		}
+		if err != nil {
+			err = errors.Join(err, put(last))
+		}
+		return err
 	})
 }
 
@@ -120,9 +135,16 @@ func (s *Service) startRestored(ctx context.Context, parent *store.Journal, plan
 	if err := s.ready(ctx, &plan); err != nil {
 		return "", err
 	}
-	err := s.undo(ctx, parent.Execution, parent.Execution.ID, spansOf(parent.State.SpansFrom(plan.ParentNode)), overwrite, func(done snapshot.Span) error {
-		plan.Restored = &engine.Span{From: string(done.From), To: string(done.To)}
-		return s.launch(ctx, plan)
+	if _, err := s.snapshotsOf(ctx, parent.Execution); err != nil {
+		return "", err
+	}
+	spans, owners, err := s.spansFrom(ctx, parent, plan.ParentNode)
+	if err != nil {
+		return "", err
+	}
+	plan.Started.Legacy.Undone(owners)
+	return plan.ID, s.undo(ctx, parent.Execution, spans, overwrite, func(done snapshot.Span, write func() error) error {
+		plan.Restored = &engine.Span{From: done.From, To: done.To}
+		return s.launch(context.WithoutCancel(ctx), plan, write)
 	})
-	return plan.ID, err
 }

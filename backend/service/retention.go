@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"errors"
 	"io/fs"
+	"os"
 	"path/filepath"
 	"slices"
 	"time"
@@ -28,9 +29,6 @@ func (s *Service) Delete(ctx context.Context, ids []string) error {
 			return err
 		}
 	}
-	for i := range executions {
-		_ = s.runner.RemoveCopies(ctx, &executions[i]) // if the project is gone, they go with the execution's folder
-	}
 	if err := s.store.Delete(ctx, executions); err != nil {
 		return err
 	}
@@ -43,6 +41,16 @@ func (s *Service) vetDeletion(ctx context.Context, execution db.Execution, going
 		_, damage := s.store.Replay(ctx, execution.ID)
 		if undriven, _ := s.runner.IfUndriven(execution.ID, func() error { return nil }); damage == nil || !undriven {
 			return refuse("Execution %s has not ended. Stop it before deleting it.", execution.ID)
+		}
+	}
+	if _, err := os.Stat(execution.Dir); err == nil { // with the project gone, its copies have nowhere to land
+		if err := s.runner.RemoveCopies(ctx, &execution); err != nil {
+			return refusal(err)
+		}
+		if work, err := unmergedWork(ctx, s.store.Queries(), execution); err != nil {
+			return err
+		} else if len(work) > 0 {
+			return refuse("Execution %s has work of %s that was never merged. Land it (`baton land %[1]s %[2]s`) or give it up (add --discard) first.", execution.ID, work[0].Node)
 		}
 	}
 	if execution.Branch == nil {
@@ -81,6 +89,10 @@ func (s *Service) expendable(ctx context.Context) ([]string, error) {
 // Prune deletes the executions that the retention settings no longer keep, and says how many.
 func (s *Service) Prune(ctx context.Context) (int, error) {
 	ids, err := s.expendable(ctx)
+	ids = slices.DeleteFunc(ids, func(id string) bool {
+		execution, err := findExecution(ctx, s.store.Queries(), id)
+		return err != nil || s.vetDeletion(ctx, execution, nil) != nil
+	})
 	if err != nil || len(ids) == 0 {
 		return 0, err
 	}

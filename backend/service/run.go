@@ -3,7 +3,6 @@ package service
 import (
 	"cmp"
 	"context"
-	"errors"
 	"path/filepath"
 	"strings"
 
@@ -73,7 +72,7 @@ func (s *Service) start(ctx context.Context, plan store.Plan) (string, error) {
 	if err := s.ready(ctx, &plan); err != nil {
 		return "", err
 	}
-	return plan.ID, s.launch(ctx, plan)
+	return plan.ID, s.launch(ctx, plan, nil)
 }
 
 // ready completes a plan, or refuses it. It changes nothing.
@@ -96,15 +95,15 @@ func (s *Service) ready(ctx context.Context, plan *store.Plan) error {
 	return err
 }
 
-func (s *Service) launch(ctx context.Context, plan store.Plan) error {
+func (s *Service) launch(ctx context.Context, plan store.Plan, first func() error) error {
 	if plan.Parent != nil && !plan.Rehearsal {
 		if err := s.vault.Inherit(plan.ID, plan.Parent.ID); err != nil {
 			return err
 		}
 	}
-	err := s.runner.Start(ctx, plan)
+	err := s.runner.Start(ctx, plan, first)
 	if err != nil {
-		err = errors.Join(err, s.vault.Forget(context.WithoutCancel(ctx), plan.ID))
+		s.spawn(func(ctx context.Context) { _ = s.vault.Forget(ctx, plan.ID) }) // the caller may still be using the vault
 	}
 	return err
 }

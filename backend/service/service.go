@@ -67,7 +67,7 @@ func Open(ctx context.Context, options Options) (*Service, error) {
 	s.roster = roster.New(roster.Options{Dirs: dirs, Env: s.env, Processes: s.processes})
 	s.vault = snapshot.NewVault(filepath.Join(dirs.Data, snapshotsDir), []string{dirs.Data, dirs.Config, dirs.State, dirs.Cache}, s.env)
 	s.runner = runner.New(runner.Options{
-		Store: stored, DataDir: dirs.Data, Processes: s.processes, Env: s.env, Agent: s.roster.Get, Vault: s.vault, Ended: s.tidyUp,
+		Store: stored, DataDir: dirs.Data, Processes: s.processes, Env: s.env, Agent: s.roster.Get, Vault: s.vault, Branch: s.openBranch, Ended: s.tidyUp,
 		Sandboxed: func(name string) bool {
 			settings, _ := s.Settings(s.life) // faulty settings fail the attempt by themselves
 			return settings.Agents[name].Kind != config.KindACP

@@ -5,21 +5,27 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"time"
 
 	"baton/backend/artifact"
 	"baton/backend/store/db"
+	"baton/backend/workflow"
 	"baton/backend/workspace/isolation"
+	"baton/backend/workspace/snapshot"
 )
 
 // unmergedWork lists what an execution's copies hold that the working directory does not.
 func unmergedWork(ctx context.Context, q *db.Queries, execution db.Execution) ([]db.Unmerged, error) {
 	rows, err := q.Unmerged(ctx, execution.Seq)
-	return slices.DeleteFunc(rows, func(row db.Unmerged) bool { return row.Base == row.Tip }), err
+	return slices.DeleteFunc(rows, func(row db.Unmerged) bool { return row.Base == row.Tip || row.LandedAt != nil }), err
 }
 
 func (s *Service) findUnmerged(ctx context.Context, id string, which Unmerged) (execution db.Execution, work db.Unmerged, err error) {
 	if execution, err = s.find(ctx, id); err != nil {
 		return execution, work, err
+	}
+	if execution.EndedAt != nil {
+		_ = s.runner.RemoveCopies(ctx, &execution) // if its driver could not, what was last seen of them stands
 	}
 	rows, err := unmergedWork(ctx, s.store.Queries(), execution)
 	for _, row := range slices.Backward(rows) {
@@ -42,7 +48,7 @@ func (s *Service) UnmergedChanges(ctx context.Context, id string, which Unmerged
 	return s.diffSnapshots(ctx, execution, work.Base, work.Tip)
 }
 
-// Land merges work that stayed in a copy into the working directory of its ended execution.
+// Land merges work that stayed in a copy, as far as its node's access allows, into the working directory of its ended execution.
 func (s *Service) Land(ctx context.Context, id string, which Unmerged) error {
 	execution, work, err := s.findUnmerged(ctx, id, which)
 	if err != nil {
@@ -61,13 +67,30 @@ func (s *Service) Land(ctx context.Context, id string, which Unmerged) error {
 	}
 	defer release()
 	ctx = context.WithoutCancel(ctx)
-	_, err = isolation.Land(ctx, project, snapshotSpan(work.Base, work.Tip), isolation.MergeOptions{Owner: id})
+	var access workflow.Access
+	if work.Access != "" {
+		access.Globs = strings.Split(work.Access, "\n")
+	}
+	merged, err := isolation.Land(ctx, project, snapshot.Span{From: work.Base, To: work.Tip}, isolation.MergeOptions{Owner: id, Allows: access.Allows})
 	if conflict, ok := errors.AsType[*isolation.Conflict](err); ok {
 		return refuse("That work conflicts with the project in %s, so nothing was changed. `baton changes %s --unmerged %s` prints it as a patch.",
 			strings.Join(conflict.Paths, ", "), id, work.Node)
 	}
 	if err != nil {
 		return err
+	}
+	work.Base, work.Tip, work.LandedAt = merged.Span.From, merged.Span.To, new(time.Now().UnixMicro())
+	return s.store.Write(ctx, func(q *db.Queries) error { return q.PutUnmerged(ctx, db.PutUnmergedParams(work)) })
+}
+
+// Discard gives up work that stayed in a copy, so that its execution can be deleted.
+func (s *Service) Discard(ctx context.Context, id string, which Unmerged) error {
+	execution, work, err := s.findUnmerged(ctx, id, which)
+	if err != nil {
+		return err
+	}
+	if execution.EndedAt == nil {
+		return refuse("Execution %s has not ended, and may yet merge that work itself. Stop it first.", id)
 	}
 	return s.store.Write(ctx, func(q *db.Queries) error {
 		return q.DropUnmerged(ctx, db.DropUnmergedParams{Execution: work.Execution, Node: work.Node, Visit: work.Visit})

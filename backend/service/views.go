@@ -77,7 +77,7 @@ type RestoreStep struct {
 	Path         string `json:"path"`
 	Action       string `json:"action"`       // restore, delete or create
 	Conflict     bool   `json:"conflict"`     // somebody else has changed it since
-	Unrestorable bool   `json:"unrestorable"` // it was too large to keep, and stays as it is
+	Unrestorable bool   `json:"unrestorable"` // it was ignored or too large to keep, and stays as it is
 }
 
 // Repository is what a Run form must know of a folder to offer a branch.

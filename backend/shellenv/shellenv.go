@@ -28,6 +28,8 @@ func Load(ctx context.Context, login bool) []string {
 	if login && runtime.GOOS != "windows" {
 		env = merge(env, askLoginShell(ctx))
 	}
+	// Git exports these to its hooks and aliases. They would lead from a copy back to the user's repository.
+	env = process.Without(env, "GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY")
 	return append(process.Without(env, "BATON_AGENT", "BATON_TOKEN"), "BATON_AGENT=1")
 }
 

@@ -436,7 +436,7 @@ func (q *Queries) ExecutionsOf(ctx context.Context, arg ExecutionsOfParams) ([]E
 const expendableExecutions = `-- name: ExpendableExecutions :many
 SELECT e.id FROM executions e
 WHERE e.ended_at IS NOT NULL AND (e.ended_at < ?1 OR e.seq < ?2)
-  AND NOT EXISTS (SELECT 1 FROM unmerged u WHERE u.execution = e.seq AND u.base <> u.tip)
+  AND NOT EXISTS (SELECT 1 FROM unmerged u WHERE u.execution = e.seq AND u.base <> u.tip AND u.landed_at IS NULL)
   AND NOT EXISTS (SELECT 1 FROM branches b WHERE b.id = e.branch AND b.status = 'open')
 ORDER BY e.seq
 `

@@ -45,10 +45,12 @@ type Attempt struct {
 }
 
 type Branch struct {
-	ID     string
-	Name   string
-	Status string
-	Note   string
+	ID          string
+	Name        string
+	Status      string
+	Note        string
+	CommittedBy string
+	CommittedAs string
 }
 
 type Draft struct {
@@ -152,6 +154,8 @@ type Unmerged struct {
 	Visit     int64
 	Base      string
 	Tip       string
+	Access    string
+	LandedAt  *int64
 }
 
 type Workflow struct {

@@ -24,7 +24,7 @@ func (q *Queries) AddBranch(ctx context.Context, arg AddBranchParams) error {
 }
 
 const branch = `-- name: Branch :one
-SELECT id, name, status, note FROM branches WHERE id = ?
+SELECT id, name, status, note, committed_by, committed_as FROM branches WHERE id = ?
 `
 
 func (q *Queries) Branch(ctx context.Context, id string) (Branch, error) {
@@ -35,8 +35,31 @@ func (q *Queries) Branch(ctx context.Context, id string) (Branch, error) {
 		&i.Name,
 		&i.Status,
 		&i.Note,
+		&i.CommittedBy,
+		&i.CommittedAs,
 	)
 	return i, err
+}
+
+const commitBranch = `-- name: CommitBranch :exec
+UPDATE branches SET committed_by = ?, committed_as = ?, note = ? WHERE id = ?
+`
+
+type CommitBranchParams struct {
+	CommittedBy string
+	CommittedAs string
+	Note        string
+	ID          string
+}
+
+func (q *Queries) CommitBranch(ctx context.Context, arg CommitBranchParams) error {
+	_, err := q.db.ExecContext(ctx, commitBranch,
+		arg.CommittedBy,
+		arg.CommittedAs,
+		arg.Note,
+		arg.ID,
+	)
+	return err
 }
 
 const deleteRestore = `-- name: DeleteRestore :exec
@@ -166,7 +189,7 @@ func (q *Queries) PutRestore(ctx context.Context, arg PutRestoreParams) error {
 }
 
 const putUnmerged = `-- name: PutUnmerged :exec
-INSERT OR REPLACE INTO unmerged (execution, node, visit, base, tip) VALUES (?, ?, ?, ?, ?)
+INSERT OR REPLACE INTO unmerged (execution, node, visit, base, tip, access, landed_at) VALUES (?, ?, ?, ?, ?, ?, ?)
 `
 
 type PutUnmergedParams struct {
@@ -175,6 +198,8 @@ type PutUnmergedParams struct {
 	Visit     int64
 	Base      string
 	Tip       string
+	Access    string
+	LandedAt  *int64
 }
 
 func (q *Queries) PutUnmerged(ctx context.Context, arg PutUnmergedParams) error {
@@ -184,6 +209,8 @@ func (q *Queries) PutUnmerged(ctx context.Context, arg PutUnmergedParams) error 
 		arg.Visit,
 		arg.Base,
 		arg.Tip,
+		arg.Access,
+		arg.LandedAt,
 	)
 	return err
 }
@@ -205,7 +232,7 @@ func (q *Queries) Restore(ctx context.Context, execution int64) (Restore, error)
 }
 
 const unmerged = `-- name: Unmerged :many
-SELECT execution, node, visit, base, tip FROM unmerged WHERE execution = ? ORDER BY node, visit
+SELECT execution, node, visit, base, tip, access, landed_at FROM unmerged WHERE execution = ? ORDER BY node, visit
 `
 
 func (q *Queries) Unmerged(ctx context.Context, execution int64) ([]Unmerged, error) {
@@ -223,6 +250,8 @@ func (q *Queries) Unmerged(ctx context.Context, execution int64) ([]Unmerged, er
 			&i.Visit,
 			&i.Base,
 			&i.Tip,
+			&i.Access,
+			&i.LandedAt,
 		); err != nil {
 			return nil, err
 		}

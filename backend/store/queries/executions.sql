@@ -32,7 +32,7 @@ SELECT count(*) FROM executions;
 -- name: ExpendableExecutions :many
 SELECT e.id FROM executions e
 WHERE e.ended_at IS NOT NULL AND (e.ended_at < @ended_before OR e.seq < @below)
-  AND NOT EXISTS (SELECT 1 FROM unmerged u WHERE u.execution = e.seq AND u.base <> u.tip)
+  AND NOT EXISTS (SELECT 1 FROM unmerged u WHERE u.execution = e.seq AND u.base <> u.tip AND u.landed_at IS NULL)
   AND NOT EXISTS (SELECT 1 FROM branches b WHERE b.id = e.branch AND b.status = 'open')
 ORDER BY e.seq;
 

@@ -7,6 +7,9 @@ SELECT * FROM branches WHERE id = ?;
 -- name: MoveBranch :exec
 UPDATE branches SET status = ?, note = ? WHERE id = ?;
 
+-- name: CommitBranch :exec
+UPDATE branches SET committed_by = ?, committed_as = ?, note = ? WHERE id = ?;
+
 -- name: ExecutionsOnBranch :many
 SELECT * FROM executions WHERE branch = ? ORDER BY seq DESC;
 
@@ -14,7 +17,7 @@ SELECT * FROM executions WHERE branch = ? ORDER BY seq DESC;
 DELETE FROM branches WHERE branches.id = ? AND NOT EXISTS (SELECT 1 FROM executions e WHERE e.branch = branches.id);
 
 -- name: PutUnmerged :exec
-INSERT OR REPLACE INTO unmerged (execution, node, visit, base, tip) VALUES (?, ?, ?, ?, ?);
+INSERT OR REPLACE INTO unmerged (execution, node, visit, base, tip, access, landed_at) VALUES (?, ?, ?, ?, ?, ?, ?);
 
 -- name: DropUnmerged :exec
 DELETE FROM unmerged WHERE execution = ? AND node = ? AND visit = ?;

@@ -12,6 +12,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/moby/sys/atomicwriter"
 
@@ -42,6 +43,7 @@ type state struct {
 	Moving  bool   // the refs may not have reached Tip yet
 
 	Removed bool
+	Prepared bool
 	Kept    snapshot.ID
 }
 
@@ -133,4 +135,17 @@ func (b *Branch) intact() bool {
 		}
 	}
 	return b.state.Seen != "" && !b.state.Removed
+}
+
+// Submodules lists the submodules under Dir, relative to it. No commit holds what is inside them.
+func (b *Branch) Submodules(ctx context.Context) (paths []string, err error) {
+	call := b.worktree()
+	call.Dir = b.Dir()
+	output, err := call.Output(ctx, "ls-files", "--stage", "-z")
+	for _, record := range git.Fields(output) {
+		if about, path, _ := strings.Cut(record, "\t"); strings.HasPrefix(about, "160000") {
+			paths = append(paths, path)
+		}
+	}
+	return paths, err
 }

@@ -1,7 +1,6 @@
 package branch
 
 import (
-	"context"
 	"errors"
 	"io/fs"
 	"os"
@@ -178,15 +177,20 @@ func TestCreate(t *testing.T) {
 	t.Run("is finished by a repeat, which keeps the work once it is", func(t *testing.T) {
 		r := setup(t, files{"a.txt": ""})
 		failure := errors.New("no network")
-		r.options.Prepare = func(_ context.Context, dir string) error {
-			r.write(dir, files{"generated.txt": ""})
-			return failure
+		prepare := func() error {
+			dir := r.create(false)
+			b, err := Create(t.Context(), r.options)
+			require.NoError(t, err)
+			return b.Prepare(t.Context(), func() error {
+				r.write(dir, files{"generated.txt": ""})
+				return failure
+			})
 		}
-		_, err := Create(t.Context(), r.options)
-		require.ErrorIs(t, err, failure)
+		require.ErrorIs(t, prepare(), failure)
 		failure = nil
+		require.NoError(t, prepare())
 		r.write(r.create(false), files{"b.txt": "b"})
-		r.create(false)
+		require.NoError(t, prepare())
 		r.commit()
 		assert.Equal(t, "A\tb.txt\n", r.onBranch())
 	})

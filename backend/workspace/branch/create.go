@@ -35,8 +35,6 @@ type CreateOptions struct {
 	Owner, Name, Home string
 	// FromEdits puts the user's uncommitted edits in the worktree. They stay out of every commit.
 	FromEdits bool
-	// Prepare, unless nil, sets up the project's folder in the worktree. What it leaves stays out too.
-	Prepare func(ctx context.Context, dir string) error
 }
 
 // Create makes the branch at the user's HEAD, and its worktree under Home. Repeated with the same Home,
@@ -102,11 +100,24 @@ func (b *Branch) fill(ctx context.Context, options CreateOptions) error {
 			return fmt.Errorf("bring your uncommitted edits to the worktree: %w", err)
 		}
 	}
-	if options.Prepare != nil {
-		if err := options.Prepare(ctx, b.Dir()); err != nil {
-			return err
-		}
+	return b.setAside(ctx)
+}
+
+// Prepare sets up the project's folder in the worktree, before any work is done there. What it
+// leaves stays out of every commit. Once it has succeeded, it does nothing.
+func (b *Branch) Prepare(ctx context.Context, prepare func() error) error {
+	if err := b.load(); err != nil || b.state.Prepared {
+		return err
 	}
+	if err := prepare(); err != nil {
+		return err
+	}
+	b.state.Prepared = true
+	return b.setAside(ctx)
+}
+
+// setAside keeps all that is in the worktree now out of later commits.
+func (b *Branch) setAside(ctx context.Context) error {
 	seen, err := b.capture(ctx)
 	if err != nil {
 		return err

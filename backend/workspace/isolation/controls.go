@@ -7,8 +7,10 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // maxControl is the most of a file that a fingerprint reads. Its size stands in for the rest.
@@ -51,8 +53,21 @@ func Controls(dir string) Fingerprint {
 			}
 		}
 	}
+	for _, setting := range hooksPath().FindAllSubmatch(readControl(filepath.Join(repo.commonDir, "config")), -1) {
+		hooks := string(setting[1])
+		if !filepath.IsAbs(hooks) {
+			hooks = filepath.Join(repo.root, hooks)
+		}
+		entries, _ := os.ReadDir(hooks)
+		for _, entry := range entries {
+			note(filepath.Join(hooks, entry.Name()))
+		}
+	}
 	return found
 }
+
+// hooksPath finds the setting as git writes it. Asking git would cost a process for every attempt.
+var hooksPath = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?im)^\s*hooksPath\s*=\s*"?([^"\r\n]+)`) })
 
 // Changed returns, sorted, the files that were added, changed or removed by the time of after.
 func (f Fingerprint) Changed(after Fingerprint) []string {

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"maps"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -27,6 +29,10 @@ const (
 type Plan struct {
 	Spans []Span `json:"spans"`
 	Steps []Step `json:"steps"` // sorted by path, and never nil
+
+	// Vanished lists ignored files and folders that went during the spans. A file that the plan
+	// deletes may be one of them under a new name, so each deletion then counts as a conflict.
+	Vanished []string `json:"vanished,omitempty"`
 }
 
 type Step struct {
@@ -46,6 +52,7 @@ func (p *Project) PlanUndo(ctx context.Context, owner string, spans []Span) (pla
 	plan = Plan{Spans: spans, Steps: []Step{}}
 	err = p.Git(ctx, func(git.Call) error {
 		u, err := p.prepareUndo(ctx, owner, spans)
+		plan.Vanished = u.vanished
 		for _, move := range u.moves {
 			plan.Steps = append(plan.Steps, move.Step)
 		}
@@ -59,6 +66,8 @@ type ApplyOptions struct {
 	Owner string
 	// Overwrite goes ahead despite conflicts.
 	Overwrite bool
+	// Around, unless nil, is given the Span before any file is written, and must call write.
+	Around func(span Span, write func() error) error
 }
 
 // Apply carries out a plan's steps, other than unrestorable ones, and returns a Span whose undoing
@@ -105,11 +114,12 @@ func (p *Project) Apply(ctx context.Context, plan Plan, options ApplyOptions) (s
 		for i, move := range moves {
 			changes[i] = Change{move.Path, u.files[move.Path], move.want}
 		}
-		if err := p.write(ctx, changes); err != nil {
-			return err
-		}
 		span = Span{u.now.ID, target.ID}
-		return nil
+		write := func() error { return p.write(ctx, changes) }
+		if options.Around == nil {
+			return write()
+		}
+		return options.Around(span, write)
 	})
 	return span, err
 }
@@ -119,10 +129,11 @@ func asInJSON(path string) string { return string([]rune(path)) }
 
 // undo is a plan, with the state of the folder that it was made for.
 type undo struct {
-	now    saved
-	unseen unseenPaths
-	files  map[string]*Entry
-	moves  []move
+	now      saved
+	unseen   unseenPaths
+	files    map[string]*Entry
+	moves    []move
+	vanished []string
 }
 
 type move struct {
@@ -162,12 +173,33 @@ func (p *Project) prepareUndo(ctx context.Context, owner string, spans []Span) (
 	if err := p.clearTheWay(u.files, moves); err != nil {
 		return undo{}, err
 	}
+	if u.vanished, err = p.vanished(ctx, spans); err != nil {
+		return undo{}, err
+	}
 	for _, move := range moves {
-		move.Conflict = move.Conflict && !move.Unrestorable
+		move.Conflict = (move.Conflict || move.Action == Delete && len(u.vanished) > 0) && !move.Unrestorable
 		u.moves = append(u.moves, move)
 	}
 	slices.SortFunc(u.moves, func(a, b move) int { return cmp.Compare(a.Path, b.Path) })
 	return u, nil
+}
+
+func (p *Project) vanished(ctx context.Context, spans []Span) (gone []string, err error) {
+	for _, span := range spans {
+		unseen, err := readUnseen(ctx, p.git, span.From, span.To)
+		if err != nil {
+			return nil, err
+		}
+		for _, path := range unseen[0] {
+			if _, still := slices.BinarySearch(unseen[1], path); !still {
+				if _, err := os.Lstat(filepath.Join(p.dir, path)); err != nil {
+					gone = append(gone, path)
+				}
+			}
+		}
+	}
+	slices.Sort(gone)
+	return slices.Compact(gone), nil
 }
 
 func retrace(ctx context.Context, store git.Call, spans []Span) (map[string]history, error) {

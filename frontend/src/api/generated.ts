@@ -20,6 +20,7 @@ export interface Methods {
   DeleteTemplate(id: string): Promise<null>;
   DeleteWorkflow(ref: string): Promise<null>;
   Diff(id: string, ref: ArtifactRef, from: number): Promise<ArtifactDiff>;
+  Discard(id: string, which: Unmerged): Promise<null>;
   Doctor(): Promise<Diagnosis>;
   Download(ref: FileRef): Promise<ApiDownload>;
   DraftDiff(id: string): Promise<ArtifactDiff>;

@@ -107,6 +107,7 @@ function UnmergedLine({ execution, work }: { execution: Execution; work: Unmerge
   const [open, setOpen] = useState(false);
   const changes = useApi("UnmergedChanges", [execution.id, work], { enabled: open });
   const land = useAction(() => api.Land(execution.id, work));
+  const discard = useAction(() => api.Discard(execution.id, work));
   const name = [useNodeName(execution)(work.node), work.visit > 1 && t("attempt.visit", { visit: work.visit })];
   return (
     <div data-testid="unmerged">
@@ -124,8 +125,13 @@ function UnmergedLine({ execution, work }: { execution: Execution; work: Unmerge
             {t("unmerged.land")}
           </Button>
         )}
+        {execution.ended_at && (
+          <ConfirmButton confirm={t("unmerged.discardSure")} onConfirm={() => discard.mutate()}>
+            {t("unmerged.discard")}
+          </ConfirmButton>
+        )}
       </div>
-      <ErrorNote error={land.error} />
+      <ErrorNote error={land.error ?? discard.error} />
       {open && (
         <div className="card">
           <Loaded query={changes}>{({ files }) => <Patches files={files} />}</Loaded>

@@ -83,6 +83,8 @@ export const timelineEn = {
     view: "View",
     hide: "Hide",
     land: "Land",
+    discard: "Discard",
+    discardSure: "Discard it?",
     landHint: "Merges it into the working folder",
   },
   compare: {

@@ -85,6 +85,8 @@ export const timelineZh: typeof timelineEn = {
     view: "查看",
     hide: "收起",
     land: "合入",
+    discard: "放弃",
+    discardSure: "确定放弃？",
     landHint: "把它合并到工作文件夹",
   },
   compare: {
