@@ -1,7 +1,7 @@
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Page } from "playwright-core";
-import { beforeAll, expect, test } from "vitest";
+import { afterEach, beforeAll, expect, test } from "vitest";
 import { accessible } from "./rig/axe";
 import { type Baton, startBaton } from "./rig/baton";
 import { open, press, reaches, review, shoot, shows } from "./rig/browser";
@@ -22,6 +22,11 @@ let baton: Baton;
 beforeAll(async () => {
   baton = await startBaton(script);
   return baton.close;
+});
+
+// Each test starts from an empty inbox, even after another has failed.
+afterEach(async () => {
+  for (const { execution } of await waiting()) await baton.call("Stop", execution);
 });
 
 /** Writes files into a new folder beside the project. */
@@ -55,8 +60,8 @@ test("a diff is commented on, outdated, rejected, edited and reworked", async ()
   const id = await baton.call("Run", { workflow: flow("Discount", { coder }), dir, request: "Add a discount" });
   const page = await inbox();
   const panel = review(page, "output");
-  await shows(panel.locator(".diff .added mark"), "- 50");
-  await panel.locator(".hljs-keyword").first().waitFor();
+  await panel.locator(".added .hljs-keyword").waitFor();
+  expect((await panel.locator(".added mark").allTextContents()).join("")).toBe(" - 50");
   await page.getByLabel("Comment on line 8").click();
   await page.keyboard.type("Make it five");
   await page.reload();

@@ -3,6 +3,7 @@ import { Inbox } from "lucide-react";
 import { useEffect, useRef } from "react";
 import { flushSync } from "react-dom";
 import { useTranslation } from "react-i18next";
+import { api } from "../api/client";
 import type { InboxItem } from "../api/generated";
 import { useApi } from "../api/queries";
 import { links, navigate } from "../shell/route";
@@ -24,7 +25,9 @@ export function ReviewsPage({ id }: { id: string }) {
   const at = reviews.findIndex((review) => review.id === id);
 
   // The address names the review on show, so that no other takes its place under a person's pointer.
-  const due = id ? reviews.find(({ outdates }) => outdates === id) : query.isFetching ? undefined : reviews[0];
+  const decided = useRef("");
+  const first = query.isFetching ? undefined : reviews.find((review) => review.id !== decided.current);
+  const due = id ? reviews.find(({ outdates }) => outdates === id) : first;
   useEffect(() => {
     show(due);
   }, [due]);
@@ -34,7 +37,8 @@ export function ReviewsPage({ id }: { id: string }) {
     if (at >= 0) place.current = at;
   }, [at]);
   async function next() {
-    const { data: left = [] } = await query.refetch();
+    decided.current = id;
+    const left = await api.Inbox(); // a refetch that a change cancels would answer with the old list
     if (location.hash !== links.review(id)) return; // the person has moved on
     const following = left.find(({ outdates }) => outdates === id) ?? left[place.current] ?? left.at(-1);
     location.replace(following ? links.review(following.id) : links.reviews);
