@@ -2,10 +2,11 @@ import { useReactFlow, useViewportStore } from "@xyflow/react";
 import { Maximize, Minus, Plus } from "lucide-react";
 import { useMemo } from "react";
 import { useTranslation } from "react-i18next";
+import type { Point } from "../api/generated";
 import { IconButton } from "../ui/Button";
 import type { Box } from "./layout";
 
-export const minZoom = 0.1;
+export const minZoom = 0.04;
 /** Smaller than this the names cannot be read, so a large graph opens on its start. */
 const readableZoom = 0.55;
 const margin = 24;
@@ -41,6 +42,10 @@ export function useCamera() {
         const pan = (offset: number, room: number, from: number, length: number) =>
           Math.max(Math.min(offset, room - margin - (from + length) * zoom), margin - from * zoom);
         void setViewport({ zoom, x: pan(x, width, box.x, box.width), y: pan(y, height, box.y, box.height) });
+      },
+      lookAt({ x, y }: Point) {
+        const { zoom } = getViewport();
+        void setViewport({ zoom, x: width / 2 - x * zoom, y: height / 2 - y * zoom });
       },
       centre() {
         const { x, y, zoom } = getViewport();

@@ -59,3 +59,16 @@ test("an edge to a missing node is left out, and the others keep their index", (
   const { wires } = layOut({ nodes: [node("a"), node("b")], edges: [edge("a", "typo"), edge("a", "b")] }, "across");
   expect(wires.map(({ index }) => index)).toEqual([1]);
 });
+
+test("among placed nodes, an edge goes over one in its way, through its bends, and apart from its twin", () => {
+  const nodes = [0, 300, 600].map((x, index) => node("abc"[index] as string, { x, y: 0 }));
+  const twin = { ...edge("a", "b"), name: "a->b#2" };
+  const bent = { ...edge("b", "c"), bends: [{ x: 540, y: 200 }] };
+  const [over, first, second, through] = layOut(
+    { nodes, edges: [edge("a", "c"), edge("a", "b"), twin, bent] },
+    "across",
+  ).wires;
+  expect(over?.path).toContain(" 326 -26C");
+  expect(second?.label.y).toBeLessThan(first?.label.y as number);
+  expect(through?.path).toContain(" 540 200C");
+});

@@ -2,14 +2,12 @@ import "@xyflow/react/base.css";
 import "../canvas/canvas.css";
 import {
   Background,
-  MiniMap,
   type OnConnectEnd,
   type OnNodesChange,
   Panel,
   ReactFlow,
   SelectionMode,
   useReactFlow,
-  useViewportStore,
 } from "@xyflow/react";
 import clsx from "clsx";
 import { Network } from "lucide-react";
@@ -22,13 +20,15 @@ import { Arrowheads } from "../canvas/WireEdge";
 import { useCommands } from "../shell/commands";
 import { IconButton } from "../ui/Button";
 import { useStore } from "../ui/store";
-import { EditableNode, type EditableNodeType, FarContext } from "./EditableNode";
+import { DetailContext, EditableNode, type EditableNodeType } from "./EditableNode";
 import { Menu } from "./Menu";
+import { Minimap } from "./Minimap";
 import { Palette } from "./Palette";
 import { cornerFor } from "./placement";
 import { edgeAt, edgeOf, nodeOf, onCanvas, pointOf } from "./pointer";
 import { useOpenDraft, useSession } from "./session";
 import { dispatch } from "./shortcuts";
+import { useDetail, useSight } from "./sight";
 import { type Stock, useActions } from "./useActions";
 import { useFaults, useFlowNodes } from "./useFlowNodes";
 import { useGraph } from "./useGraph";
@@ -36,8 +36,9 @@ import { useMenus } from "./useMenus";
 import { Wires } from "./Wires";
 
 const nodeTypes = { editable: EditableNode };
+/** Without a graphics card, the grid takes as long to paint as a screenful of nodes. */
+const mostWithGrid = 30;
 const multiSelectionKeys = ["Shift", "Meta", "Control"];
-const farZoom = 0.35;
 const arrows = {
   ArrowLeft: { x: -1, y: 0 },
   ArrowRight: { x: 1, y: 0 },
@@ -68,25 +69,28 @@ export function Board({ onInspect, onSavePreset }: Props) {
   const selection = useStore(session.selection);
   const graph = useGraph(draft);
   const faults = useFaults(graph);
-  const nodes = useFlowNodes(graph, selection.nodes, faults.nodes);
+  const sight = useSight();
+  const detail = useDetail(graph.nodes.length);
+  const nodes = useFlowNodes(graph, sight, selection.nodes, faults.nodes);
   const actions = useActions(graph);
   const menus = useMenus(graph, actions, onSavePreset);
   const camera = useCamera();
   const { screenToFlowPosition } = useReactFlow();
-  const far = useViewportStore(({ transform }) => transform[2] < farZoom);
   const [target, setTarget] = useState<string>();
   const frame = useRef<HTMLElement>(null);
   const pointer = useRef<Point>(undefined);
   const focus = () => frame.current?.focus({ preventScroll: true });
   useCommands(menus.commands());
 
-  const opened = useRef(false);
-  useLayoutEffect(() => {
-    if (opened.current || !camera.ready) return;
-    opened.current = true;
+  // It opens on the graph, and keeps its middle when the text pane or the window changes its size.
+  const lastCamera = useRef<typeof camera>(undefined);
+  const onResize = useSteady((camera: ReturnType<typeof useCamera>) => {
     const start = graph.nodes.find(({ type }) => type === "start");
-    camera.open(graph.bounds, graph.boxes.get(start?.id ?? "") ?? graph.bounds);
+    if (lastCamera.current) camera.lookAt(lastCamera.current.centre());
+    else camera.open(graph.bounds, graph.boxes.get(start?.id ?? "") ?? graph.bounds);
+    lastCamera.current = camera;
   });
+  useLayoutEffect(() => void (camera.ready && onResize(camera)), [camera, onResize]);
 
   // A node that was chosen in a list may be out of sight.
   const revealChosen = useSteady(() => {
@@ -159,8 +163,7 @@ export function Board({ onInspect, onSavePreset }: Props) {
 
   function onContextMenu(event: MouseEvent) {
     event.preventDefault();
-    if (menus.menu || (event.target as Element).closest(".stock, .react-flow__panel")) return;
-    if (event.target === frame.current) return menus.openContext(); // by the keyboard's menu key
+    if (menus.menu || (event.target as Element).closest(".stock, .minimap, .react-flow__panel")) return;
     const [node, edge] = [nodeOf(event.target), edgeOf(event.target)];
     const onSelection = (event.target as Element).closest(".react-flow__nodesselection");
     if (!onSelection && !(node && selection.nodes.includes(node)))
@@ -178,6 +181,7 @@ export function Board({ onInspect, onSavePreset }: Props) {
         { keys: `Shift+${key}`, run: () => actions.nudge(direction) },
       ]),
       onFrame && { keys: "Enter", run: onInspect },
+      ...["Shift+F10", "ContextMenu"].map((keys) => ({ keys, run: () => menus.openContext() })),
       { keys: "Escape", run: deselect },
       { keys: "+", run: actions.zoomIn },
       { keys: "-", run: actions.zoomOut },
@@ -189,7 +193,10 @@ export function Board({ onInspect, onSavePreset }: Props) {
   return (
     <section
       ref={frame}
-      className={clsx("canvas", "board", { stale: draft.values === null, single: selection.nodes.length === 1 })}
+      className={clsx("canvas", "board", detail, {
+        stale: draft.values === null,
+        single: selection.nodes.length === 1,
+      })}
       role="application"
       aria-label={t("canvas.label")}
       data-testid="board"
@@ -206,7 +213,7 @@ export function Board({ onInspect, onSavePreset }: Props) {
       onClick={({ target }) => (target as Element).closest(".react-flow__pane") && !menus.menu && focus()}
     >
       <Arrowheads />
-      <FarContext value={far}>
+      <DetailContext value={detail}>
         <ReactFlow
           nodes={nodes}
           nodeTypes={nodeTypes}
@@ -223,7 +230,6 @@ export function Board({ onInspect, onSavePreset }: Props) {
           connectOnClick={false}
           connectionDragThreshold={0}
           nodeDragThreshold={3}
-          onlyRenderVisibleElements={nodes.length > 60}
           onNodesChange={onNodesChange}
           onNodeDrag={onDrag}
           onNodeDragStop={onDrop}
@@ -232,15 +238,22 @@ export function Board({ onInspect, onSavePreset }: Props) {
           onPaneClick={deselect}
           proOptions={{ hideAttribution: true }}
         >
-          {!far && <Background gap={24} />}
-          <Wires graph={graph} selected={selection.edge} target={target} faulty={faults.edges} onBend={actions.bend} />
-          <MiniMap position="bottom-left" width={128} height={80} pannable zoomable ariaLabel={t("editor.minimap")} />
+          {graph.nodes.length <= mostWithGrid && <Background gap={24} />}
+          <Wires
+            graph={graph}
+            sight={sight}
+            selected={selection.edge}
+            target={target}
+            faulty={faults.edges}
+            onBend={actions.bend}
+          />
           <Panel position="bottom-right" className="zoom">
             <IconButton icon={Network} label={t("editor.tidy")} onClick={actions.tidy} />
             <ZoomButtons onFit={actions.fit} />
           </Panel>
         </ReactFlow>
-      </FarContext>
+      </DetailContext>
+      <Minimap layout={graph.settled} />
       <Palette nodes={graph.nodes} onHover={onHover} onAdd={onAdd} />
       {graph.edges.length === 0 && graph.nodes.length <= 2 && <p className="board-hint">{t("editor.emptyHint")}</p>}
       {menus.menu && <Menu key={menus.menu.label} {...menus.menu} onClose={menus.close} />}

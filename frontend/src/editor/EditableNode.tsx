@@ -3,18 +3,18 @@ import clsx from "clsx";
 import { createContext, memo, use } from "react";
 import type { Node } from "../api/generated";
 import { Card } from "../canvas/NodeCard";
+import type { Detail } from "./sight";
 
 export type EditableNodeType = FlowNode<{ node: Node; problem?: string }, "editable">;
 
-/** Whether the canvas is zoomed out so far that nothing on a node could be read. */
-export const FarContext = createContext(false);
+export const DetailContext = createContext<Detail>("full");
 
 export function EditableNode({ data, selected }: NodeProps<EditableNodeType>) {
   return <Face {...data} selected={!!selected} />;
 }
 
 const Face = memo(function Face({ node, problem, selected }: EditableNodeType["data"] & { selected: boolean }) {
-  if (use(FarContext)) return <div className={clsx("far-node", { selected, faulty: problem })} />;
+  if (use(DetailContext) === "far") return <div className={clsx("far-node", { selected, faulty: problem })} />;
   return (
     <>
       <Card node={node} faulty={!!problem} selected={selected} />

@@ -1,21 +1,19 @@
-import { useReactFlow, useViewportStore, ViewportPortal } from "@xyflow/react";
+import { useReactFlow, ViewportPortal } from "@xyflow/react";
 import clsx from "clsx";
-import { memo, type PointerEvent, use } from "react";
+import { memo, type PointerEvent, use, useMemo } from "react";
 import type { Edge, Point } from "../api/generated";
 import { centreOf, distance } from "../canvas/curve";
-import type { Box, Wire } from "../canvas/layout";
+import { around, type Box, type Wire } from "../canvas/layout";
 import { isLabelled, WireLabel } from "../canvas/WireEdge";
-import { FarContext } from "./EditableNode";
-import { snap } from "./placement";
+import { DetailContext } from "./EditableNode";
+import { overlap, snap } from "./placement";
 import { drag, edgeOf } from "./pointer";
 import { useSession } from "./session";
 import type { DrawnGraph } from "./useGraph";
 
-/** The view is rounded outwards to this many pixels, so that most frames of a pan draw nothing anew. */
-const tile = 256;
-
 interface Props {
   graph: DrawnGraph;
+  sight: Box;
   /** The edge that is selected, and the one that a node would be dropped on. */
   selected?: string;
   target?: string;
@@ -23,33 +21,22 @@ interface Props {
   onBend(edge: string, points: Point[]): void;
 }
 
-function useSight() {
-  const sight = useViewportStore(({ transform: [x, y, zoom], width, height }) => {
-    const size = tile * 2 ** Math.round(-Math.log2(zoom));
-    const [near, far] = [(at: number) => Math.floor(at / zoom / size), (at: number) => Math.ceil(at / zoom / size)];
-    return [near(-x), near(-y), far(width - x), far(height - y)].map((tiles) => tiles * size).join();
-  });
-  return sight.split(",").map(Number) as [left: number, top: number, right: number, bottom: number];
-}
-
-/** The edges that are in sight, in one drawing. From afar they are one path. */
-export function Wires({ graph, selected, target, faulty, onBend }: Props) {
+/** The edges that are in sight. Those that a drag moves are a drawing apart, so that the rest are not painted again. */
+export function Wires({ graph, sight, selected, target, faulty, onBend }: Props) {
   const session = useSession();
   const { screenToFlowPosition } = useReactFlow();
-  const far = use(FarContext);
-  const [left, top, right, bottom] = useSight();
+  const { settled, moving } = graph;
   const endsOf = ({ from, to }: Edge) => [from, to].map((id) => centreOf(graph.boxes.get(id) as Box)) as [Point, Point];
-  const wires = graph.wires.filter(({ edge, label }) => {
-    const points = [...endsOf(edge), label, ...(edge.bends ?? [])];
-    const beyond = (outside: (point: Point) => boolean) => points.every(outside);
-    return !(
-      beyond((p) => p.x < left) ||
-      beyond((p) => p.x > right) ||
-      beyond((p) => p.y < top) ||
-      beyond((p) => p.y > bottom)
-    );
-  });
-  const chosen = wires.find(({ edge }) => edge.name === selected)?.edge;
+  const movingNames = moving.map(({ edge }) => edge.name).join(" ");
+  const still = useMemo(() => {
+    const away = new Set(movingNames.split(" "));
+    return settled.wires.filter(({ edge, label }) => {
+      const ends = [edge.from, edge.to].map((id) => settled.boxes.get(id) as Box);
+      const points = [label, ...(edge.bends ?? [])].map((point) => ({ ...point, width: 0, height: 0 }));
+      return !away.has(edge.name) && overlap(around([...ends, ...points]), sight);
+    });
+  }, [settled, sight, movingNames]);
+  const chosen = selected ? [...moving, ...still].find(({ edge }) => edge.name === selected)?.edge : undefined;
 
   /** Dragging a bend moves it, and dragging any other part of an edge adds one there. */
   function onPointerDown(press: PointerEvent) {
@@ -68,24 +55,11 @@ export function Wires({ graph, selected, target, faulty, onBend }: Props) {
     });
   }
 
-  const marks = (name: string) => clsx({ lit: name === selected || name === target, faulty: faulty.has(name) });
   return (
     <ViewportPortal>
       <div className="wires nopan" onPointerDown={onPointerDown}>
-        <svg aria-hidden="true">
-          {far ? (
-            <path className="wire far" d={wires.map(({ path }) => path).join("")} />
-          ) : (
-            wires.map(({ edge, path }) => <Line key={edge.name} edge={edge} path={path} marks={marks(edge.name)} />)
-          )}
-        </svg>
-        {!far &&
-          wires.map(
-            ({ edge, label }) =>
-              isLabelled(edge) && (
-                <Label key={edge.name} edge={edge} x={label.x} y={label.y} className={marks(edge.name)} />
-              ),
-          )}
+        <Drawing wires={still} lit={target ?? selected} faulty={faulty} />
+        {moving.length > 0 && <Drawing wires={moving} lit={selected} faulty={faulty} corner={moving[0]?.label} />}
         {chosen?.bends?.map(({ x, y }, index, bends) => (
           // biome-ignore lint/a11y/noStaticElementInteractions: the edge's menu straightens it by keyboard
           <div
@@ -111,6 +85,36 @@ function nearestLeg(line: Point[], point: Point) {
   });
   return costs.indexOf(Math.min(...costs));
 }
+
+interface DrawingProps {
+  wires: Wire[];
+  lit?: string;
+  faulty: Set<string>;
+  /** A point near the wires. What is painted again when they change reaches from there to them. */
+  corner?: Point;
+}
+
+/** From afar, all the wires are one path. */
+const Drawing = memo(function Drawing({ wires, lit, faulty, corner = { x: 0, y: 0 } }: DrawingProps) {
+  const far = use(DetailContext) === "far";
+  const marks = (name: string) => clsx({ lit: name === lit, faulty: faulty.has(name) });
+  const [left, top] = [Math.round(corner.x), Math.round(corner.y)];
+  return (
+    <>
+      <svg aria-hidden="true" style={{ left, top }} viewBox={`${left} ${top} 1 1`}>
+        {far ? (
+          <path className="wire far" d={wires.map(({ path }) => path).join("")} />
+        ) : (
+          wires.map(({ edge, path }) => <Line key={edge.name} edge={edge} path={path} marks={marks(edge.name)} />)
+        )}
+      </svg>
+      {wires.map(
+        ({ edge, label }) =>
+          !far && isLabelled(edge) && <Label key={edge.name} edge={edge} {...label} className={marks(edge.name)} />,
+      )}
+    </>
+  );
+});
 
 const Label = memo(WireLabel);
 

@@ -36,7 +36,8 @@ export function placeRest({ nodes, edges }: Graph): Map<string, Point> {
 export const moves = (places: Iterable<[string, Point]>): EditOp[] =>
   [...places].map(([node, { x, y }]) => ({ op: "move", node, at: { x, y } }));
 
-const overlap = (a: Box, b: Box) =>
+/** Whether two boxes overlap, or nearly. */
+export const overlap = (a: Box, b: Box) =>
   a.x < b.x + b.width + 12 && b.x < a.x + a.width + 12 && a.y < b.y + b.height + 12 && b.y < a.y + a.height + 12;
 
 /** The first place at or below a box's own where it covers no node. */

@@ -1,14 +1,21 @@
 import { useMemo, useRef } from "react";
 import type { Box } from "../canvas/layout";
 import type { EditableNodeType } from "./EditableNode";
+import { overlap } from "./placement";
 import type { DrawnGraph } from "./useGraph";
 
-/** The nodes as the canvas library wants them. One that has not changed stays the same object. */
-export function useFlowNodes({ nodes, boxes }: DrawnGraph, selection: string[], problems: Map<string, string>) {
+/** The nodes in sight, and the selected ones, as the canvas library wants them. One that has not changed stays the same object. */
+export function useFlowNodes(
+  { nodes, boxes }: DrawnGraph,
+  sight: Box,
+  selection: string[],
+  problems: Map<string, string>,
+) {
   const made = useRef(new Map<string, EditableNodeType>());
   return useMemo(() => {
     const chosen = new Set(selection);
-    const flow = nodes.map((node): EditableNodeType => {
+    const shown = nodes.filter(({ id }) => chosen.has(id) || overlap(boxes.get(id) as Box, sight));
+    const flow = shown.map((node): EditableNodeType => {
       const { x, y, ...size } = boxes.get(node.id) as Box;
       const [old, selected, problem] = [made.current.get(node.id), chosen.has(node.id), problems.get(node.id)];
       const same = old?.data.node === node && old.data.problem === problem && old.selected === selected;
@@ -18,7 +25,7 @@ export function useFlowNodes({ nodes, boxes }: DrawnGraph, selection: string[], 
     });
     made.current = new Map(flow.map((node) => [node.id, node]));
     return flow;
-  }, [nodes, boxes, selection, problems]);
+  }, [nodes, boxes, sight, selection, problems]);
 }
 
 /** The first problem of each node, and the edges that have any. A problem is an edge's if it is on its lines. */

@@ -1,5 +1,5 @@
 import { useMemo, useRef, useState } from "react";
-import type { Draft, Point } from "../api/generated";
+import type { Draft, Node, Point } from "../api/generated";
 import { layOut } from "../canvas/layout";
 import { placeRest } from "./placement";
 
@@ -26,14 +26,21 @@ export function useGraph(current: Draft) {
   // biome-ignore lint/correctness/useExhaustiveDependencies: typing a name or a condition must move nothing
   const unpinned = useMemo(() => placeRest({ nodes, edges }), [shape]);
 
-  const layout = useMemo(() => {
-    const placed = nodes.map((node) => {
-      const position = moved.nodes?.get(node.id) ?? unpinned.get(node.id);
-      return position ? { ...node, position } : node;
-    });
-    const bent = edges.map((edge) => (edge.name === moved.bends?.[0] ? { ...edge, bends: moved.bends[1] } : edge));
-    return layOut({ nodes: placed, edges: bent }, "across");
-  }, [nodes, edges, unpinned, moved]);
+  const placed = useMemo(() => at(nodes, unpinned), [nodes, unpinned]);
+  const settled = useMemo(() => layOut({ nodes: placed, edges }, "across"), [placed, edges]);
 
-  return { draft, nodes, edges, unpinned, setMoved, ...layout };
+  // A frame of a drag routes only the edges that it moves.
+  const moving = useMemo(() => {
+    if (!moved.nodes && !moved.bends) return { boxes: settled.boxes, wires: [] };
+    const touched = edges.flatMap((edge) => {
+      if (edge.name === moved.bends?.[0]) return { ...edge, bends: moved.bends[1] };
+      return moved.nodes?.has(edge.from) || moved.nodes?.has(edge.to) ? edge : [];
+    });
+    return layOut({ nodes: at(placed, moved.nodes), edges: touched }, "across");
+  }, [placed, edges, settled, moved]);
+
+  return { draft, nodes, edges, unpinned, setMoved, settled, ...settled, boxes: moving.boxes, moving: moving.wires };
 }
+
+const at = (nodes: Node[], places?: Map<string, Point>) =>
+  nodes.map((node) => (places?.has(node.id) ? { ...node, position: places.get(node.id) as Point } : node));

@@ -29,7 +29,6 @@ export const editor = {
   insertNode: "Insert a node",
   inspect: "Inspector",
   keepMine: "Save mine",
-  minimap: "Minimap",
   missing: "The file is gone or cannot be read. Saving writes it again.",
   more: "More actions",
   nameTaken: "“{{name}}” is taken. Choose another name.",

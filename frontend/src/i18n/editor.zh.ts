@@ -31,7 +31,6 @@ export const editor: typeof en = {
   insertNode: "插入节点",
   inspect: "属性",
   keepMine: "保存我的版本",
-  minimap: "小地图",
   missing: "文件已不存在或无法读取。保存时会重新写入。",
   more: "更多操作",
   nameTaken: "“{{name}}”已被使用，请换一个名称。",
