@@ -21,3 +21,9 @@ CREATE TABLE draft_steps (
   added   BLOB    NOT NULL,
   PRIMARY KEY (draft, number)
 );
+
+-- An imported workflow that has since been edited, with its file's text as it was last imported.
+CREATE TABLE edited_imports (
+  workflow TEXT NOT NULL PRIMARY KEY REFERENCES workflows (id),
+  base     BLOB NOT NULL
+);

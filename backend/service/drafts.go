@@ -15,6 +15,9 @@ import (
 // DraftPrefix begins the reference by which a draft is run or copied as it is, saved or not.
 const DraftPrefix = "draft:"
 
+// draftMark joins an origin's key and a draft's id in the key under which unsaved edits are run.
+const draftMark = "#draft-"
+
 // DraftEdit is one step of a draft: a batch of operations, or a text typed over the old one.
 type DraftEdit struct {
 	Draft string    `json:"draft"`
@@ -126,7 +129,10 @@ func (s *Service) EditDraft(ctx context.Context, request DraftEdit) (Draft, erro
 		if err != nil {
 			return refusal(err)
 		}
-		return d.Record(ctx, result.File, request.Gesture)
+		if err := d.Record(ctx, result.File, request.Gesture); err != nil || !d.Conflicted {
+			return err
+		}
+		return catchUp(ctx, d, from) // the edit may have settled the conflict
 	})
 	view.NewNodes, view.NewEdges = result.Nodes, result.Edges
 	return view, err
@@ -194,7 +200,15 @@ func (s *Service) openDrafted(ctx context.Context, id string) (*opened, error) {
 	if bytes.Equal(d.Text, from.text()) && from.kind != OriginNew && !from.missing {
 		return s.open(ctx, d.Origin, 0)
 	}
-	return s.load(ctx, d, from), nil
+	// Under a key of its own, so that a rework goes on with what ran rather than with the origin.
+	o, key := s.load(ctx, d, from), from.Source.Key+draftMark+d.ID
+	o.definition.Source.Key = key
+	for i, included := range o.definition.Includes {
+		if included.From == from.Source.Key {
+			o.definition.Includes[i].From = key
+		}
+	}
+	return o, nil
 }
 
 func (s *Service) load(ctx context.Context, d db.Draft, from origin) *opened {

@@ -60,7 +60,11 @@ func (s *Service) originName(ctx context.Context, ref string) (string, error) {
 	if err != nil || owner.Saved {
 		return owner.ID, err
 	}
-	// An execution names its file or template by such an id.
+	// An execution names its draft, file or template by such an id.
+	if _, id, drafted := strings.Cut(owner.Origin, draftMark); drafted {
+		d, _, err := s.draft(ctx, id)
+		return d.Origin, err
+	}
 	if source, err = s.source(owner.Origin); errors.Is(err, fs.ErrNotExist) {
 		return "", refuse("The workflow %q was deleted, moved or never saved. Its executions still show it as it ran.", owner.Name)
 	}

@@ -4,16 +4,24 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"database/sql"
 	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/moby/sys/atomicwriter"
 
+	"baton/backend/artifact"
 	"baton/backend/store"
 	"baton/backend/store/db"
+	"baton/backend/workflow"
+	"baton/backend/workflow/edit"
 )
+
+// drawnPrefix begins the origin of a saved workflow that was made in the editor, and not imported.
+const drawnPrefix = "drawn:"
 
 // DraftSave asks for a draft to be saved.
 type DraftSave struct {
@@ -28,7 +36,7 @@ type DraftSave struct {
 func (s *Service) SaveDraft(ctx context.Context, request DraftSave) (Draft, error) {
 	return s.changeDraft(ctx, request.Draft, func(d *store.Draft, from origin) error {
 		if from.kind == OriginNew || from.kind == OriginTemplate {
-			from.Source.Key = "saved:" + d.ID + "/Untitled" // its last part names a workflow that has no name
+			from.Source.Key = drawnPrefix + d.ID + "/Untitled" // its last part names a workflow that has no name
 			return s.saveRevision(ctx, d, from)
 		}
 		if d.Conflicted && request.Over == d.Version && !from.outdates(d.Draft) {
@@ -57,10 +65,47 @@ func (s *Service) saveRevision(ctx context.Context, d *store.Draft, from origin)
 	if len(o.problems) > 0 {
 		return &InputError{Message: "A saved workflow must be valid. Mend its problems first; your edits are kept meanwhile.", Problems: o.problems}
 	}
-	revision, err := d.SaveAs(ctx, o.flow.Name, o.definition)
+	revision, err := store.Save(ctx, d.Queries, o.flow.Name, o.definition)
+	if err == nil && from.kind == OriginSaved && !strings.HasPrefix(from.Source.Key, drawnPrefix) {
+		err = d.Queries.NoteEditedImport(ctx, db.NoteEditedImportParams{Workflow: revision.Workflow, Base: from.text()})
+	}
 	agree(d, d.Text)
 	d.Origin = revision.Workflow
 	return err
+}
+
+// saveImported saves a file as a revision. If the workflow has been edited since that file was last
+// imported, the two are merged.
+func (s *Service) saveImported(ctx context.Context, o *opened) (revision store.Revision, err error) {
+	file := o.definition.Source
+	err = s.store.Write(ctx, func(q *db.Queries) error {
+		edited, err := q.EditedImport(ctx, file.Key)
+		if err == nil {
+			if o, err = s.mergeImport(ctx, file, edited); err == nil {
+				err = q.RebaseEditedImport(ctx, db.RebaseEditedImportParams{Workflow: edited.Workflow, Base: file.Text})
+			}
+		}
+		if err == nil || errors.Is(err, sql.ErrNoRows) {
+			revision, err = store.Save(ctx, q, o.flow.Name, o.definition)
+		}
+		return err
+	})
+	return revision, err
+}
+
+func (s *Service) mergeImport(ctx context.Context, file workflow.Source, edited db.EditedImportRow) (*opened, error) {
+	if merged, ok := edit.Merge(edited.Base, file.Text, edited.Source); ok {
+		if o := s.load(ctx, db.Draft{Text: merged}, origin{Definition: store.Definition{Source: file}}); len(o.problems) == 0 {
+			return o, nil
+		}
+	}
+	diff, err := s.textDiff(edited.Source, file.Text)
+	if err != nil {
+		return nil, err
+	}
+	patches := listOf(diff.Files, func(file artifact.FileDiff) string { return file.Patch })
+	return nil, refuse("The saved workflow was edited after %s was imported, and the two changes conflict. Make them agree, in the file or in the editor. The file differs thus:\n%s",
+		file.Key, strings.Join(patches, ""))
 }
 
 // writeWorkflowFile replaces a file whole or not at all, through any link, and keeps its permissions.

@@ -138,6 +138,20 @@ func TestDraftOfAFile(t *testing.T) {
 		assert.ErrorContains(t, err, "changed elsewhere")
 	})
 
+	t.Run("IsReworkedAsItRan", func(t *testing.T) {
+		d, _ := setup(t)
+		d.took(d.EditDraft(t.Context(), service.DraftEdit{Draft: d.ID, Ops: []edit.Op{{Op: "add_node", Preset: "developer", Edge: "a->b"}}}))
+		id, err := d.Run(t.Context(), service.RunRequest{Workflow: d.Draft.Workflow.Ref, Rehearse: true})
+		require.NoError(t, err)
+		_, err = d.Wait(t.Context(), id)
+		require.NoError(t, err)
+		id, err = d.Rework(t.Context(), service.ReworkRequest{Execution: id, Node: "developer", Reason: "Again."})
+		require.NoError(t, err)
+		ran, err := d.Execution(t.Context(), id)
+		require.NoError(t, err)
+		assert.Equal(t, d.ID, d.draft(ran.WorkflowID).ID)
+	})
+
 	t.Run("OutlivesItsFile", func(t *testing.T) {
 		d, path := setup(t)
 		d.setRole("a", "Think.", "")
@@ -191,6 +205,18 @@ func TestDraftOfASavedWorkflow(t *testing.T) {
 		require.NoError(t, err)
 		assert.Regexp(t, `(?s)Think.*Make`, d.save(0).text())
 		assert.Equal(t, 3, d.Draft.Workflow.Revision)
+	})
+
+	t.Run("KeepsItsEditsWhenAnOlderFileIsImportedAgain", func(t *testing.T) {
+		d, _ := setup(t)
+		d.setRole("a", "Think.", "").save(0)
+		_, err := d.Import(t.Context(), d.write("pair.yaml", strings.Replace(drafted, "Plan.", "Muse.", 1)))
+		require.ErrorContains(t, err, "+  a: {type: agent, role: Muse.}")
+		for _, role := range []string{"Make.", "Craft."} {
+			_, err = d.Import(t.Context(), d.write("pair.yaml", strings.Replace(drafted, "Build.", role, 1)))
+			require.NoError(t, err)
+			assert.Regexp(t, `(?s)Think.*`+role, d.draft("pair").text())
+		}
 	})
 
 	t.Run("RunsOnlyInRehearsalWhileDisabled", func(t *testing.T) {

@@ -36,7 +36,11 @@ func (o *opened) runnable() error {
 	if len(o.problems) == 0 {
 		return nil
 	}
-	return &InputError{Message: o.ref + " is not a valid workflow. Mend it and try again.", Problems: o.problems}
+	name := o.ref
+	if strings.HasPrefix(name, DraftPrefix) {
+		name = "The draft"
+	}
+	return &InputError{Message: name + " is not a valid workflow. Mend it and try again.", Problems: o.problems}
 }
 
 // open finds the workflow that a path, a stored workflow's id or name, or template:ID refers to.

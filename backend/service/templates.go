@@ -41,7 +41,7 @@ func (s *Service) SaveTemplate(ctx context.Context, ref, id string) (Template, e
 
 // SavePreset keeps a copy of a workflow's node, for other nodes to name as their preset.
 func (s *Service) SavePreset(ctx context.Context, ref, node, id string) (Template, error) {
-	o, err := s.openRunnable(ctx, ref, 0)
+	o, err := s.open(ctx, ref, 0) // the rest of the workflow may be unfinished
 	if err != nil {
 		return Template{}, err
 	}

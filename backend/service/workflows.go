@@ -73,13 +73,13 @@ func workflowSummary(w db.Workflow) WorkflowSummary {
 }
 
 // Import saves a workflow file, with what it includes. Importing the same file again after a
-// change gives the saved workflow its next revision.
+// change gives the saved workflow its next revision, which keeps what was edited in it meanwhile.
 func (s *Service) Import(ctx context.Context, path string) (WorkflowSummary, error) {
 	o, err := s.openRunnable(ctx, path, 0)
 	if err != nil {
 		return WorkflowSummary{}, err
 	}
-	revision, err := s.store.Save(ctx, o.flow.Name, o.definition)
+	revision, err := s.saveImported(ctx, o)
 	if err != nil {
 		return WorkflowSummary{}, err
 	}

@@ -79,13 +79,10 @@ func (s *Store) Definition(ctx context.Context, revision Revision) (Definition, 
 	return d, Decode(row.Includes, &d.Includes)
 }
 
-// Save makes a definition the current revision of the saved workflow from its origin.
-func (s *Store) Save(ctx context.Context, name string, d Definition) (revision Revision, err error) {
-	err = s.Write(ctx, func(q *db.Queries) error {
-		revision, err = revise(ctx, q, true, name, d)
-		return err
-	})
-	return revision, err
+// Save makes a definition the current revision of the saved workflow from its origin. It is part of
+// the caller's transaction, so that no other save comes between what the caller has read and this one.
+func Save(ctx context.Context, q *db.Queries, name string, d Definition) (Revision, error) {
+	return revise(ctx, q, true, name, d)
 }
 
 // revise returns the workflow's current revision if that is this definition, and otherwise adds one.

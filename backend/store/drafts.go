@@ -99,8 +99,3 @@ func (d *Draft) Redo(ctx context.Context) error {
 	}
 	return err
 }
-
-// SaveAs is Store.Save in the draft's transaction, so that no other save can come in between.
-func (d *Draft) SaveAs(ctx context.Context, name string, definition Definition) (Revision, error) {
-	return revise(ctx, d.Queries, true, name, definition)
-}

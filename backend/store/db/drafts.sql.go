@@ -116,6 +116,25 @@ func (q *Queries) DraftStep(ctx context.Context, arg DraftStepParams) (DraftStep
 	return i, err
 }
 
+const editedImport = `-- name: EditedImport :one
+SELECT i.workflow, i.base, r.source FROM edited_imports i
+JOIN workflows w ON w.id = i.workflow JOIN revisions r ON r.workflow = w.id AND r.number = w.revision
+WHERE w.saved AND w.origin = ?
+`
+
+type EditedImportRow struct {
+	Workflow string
+	Base     []byte
+	Source   []byte
+}
+
+func (q *Queries) EditedImport(ctx context.Context, origin string) (EditedImportRow, error) {
+	row := q.db.QueryRowContext(ctx, editedImport, origin)
+	var i EditedImportRow
+	err := row.Scan(&i.Workflow, &i.Base, &i.Source)
+	return i, err
+}
+
 const enableWorkflow = `-- name: EnableWorkflow :exec
 UPDATE workflows SET enabled = ? WHERE id = ?
 `
@@ -146,6 +165,20 @@ func (q *Queries) HasDraftStep(ctx context.Context, arg HasDraftStepParams) (boo
 	return exists, err
 }
 
+const noteEditedImport = `-- name: NoteEditedImport :exec
+INSERT INTO edited_imports (workflow, base) VALUES (?, ?) ON CONFLICT (workflow) DO NOTHING
+`
+
+type NoteEditedImportParams struct {
+	Workflow string
+	Base     []byte
+}
+
+func (q *Queries) NoteEditedImport(ctx context.Context, arg NoteEditedImportParams) error {
+	_, err := q.db.ExecContext(ctx, noteEditedImport, arg.Workflow, arg.Base)
+	return err
+}
+
 const putDraft = `-- name: PutDraft :exec
 INSERT INTO drafts (id, origin, version, step, conflicted, base, theirs, text) VALUES (?, ?, ?, ?, ?, ?, ?, ?)
 ON CONFLICT (id) DO UPDATE SET origin = excluded.origin, version = excluded.version, step = excluded.step,
@@ -174,6 +207,20 @@ func (q *Queries) PutDraft(ctx context.Context, arg PutDraftParams) error {
 		arg.Theirs,
 		arg.Text,
 	)
+	return err
+}
+
+const rebaseEditedImport = `-- name: RebaseEditedImport :exec
+UPDATE edited_imports SET base = ? WHERE workflow = ?
+`
+
+type RebaseEditedImportParams struct {
+	Base     []byte
+	Workflow string
+}
+
+func (q *Queries) RebaseEditedImport(ctx context.Context, arg RebaseEditedImportParams) error {
+	_, err := q.db.ExecContext(ctx, rebaseEditedImport, arg.Base, arg.Workflow)
 	return err
 }
 

@@ -33,3 +33,14 @@ UPDATE workflows SET saved = FALSE, enabled = TRUE, origin = 'deleted:' || id WH
 -- name: DeleteUnrunRevisions :exec
 DELETE FROM revisions WHERE revisions.workflow = ?
   AND NOT EXISTS (SELECT 1 FROM executions e WHERE e.workflow = revisions.workflow AND e.revision = revisions.number);
+
+-- name: NoteEditedImport :exec
+INSERT INTO edited_imports (workflow, base) VALUES (?, ?) ON CONFLICT (workflow) DO NOTHING;
+
+-- name: EditedImport :one
+SELECT i.workflow, i.base, r.source FROM edited_imports i
+JOIN workflows w ON w.id = i.workflow JOIN revisions r ON r.workflow = w.id AND r.number = w.revision
+WHERE w.saved AND w.origin = ?;
+
+-- name: RebaseEditedImport :exec
+UPDATE edited_imports SET base = ? WHERE workflow = ?;
