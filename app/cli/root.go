@@ -45,7 +45,8 @@ func (c *cli) rootCommand(window Window) *cobra.Command {
 	group("Executions", c.runCommand(), c.pauseCommand(), c.stepCommand(), c.resumeCommand(), c.stopCommand(),
 		c.tellCommand(), c.reworkCommand(), c.deleteCommand())
 	group("Results", c.listCommand(), c.showCommand(), c.transcriptCommand(), c.artifactsCommand(), c.usageCommand())
-	group("Files", c.changesCommand(), c.unrestoreCommand(), c.landCommand(), c.mergeCommand(), c.storageCommand())
+	group("Files", c.changesCommand(), c.unrestoreCommand(), c.landCommand(), c.mergeCommand(), c.storageCommand(),
+		c.documentsCommand())
 	group("Reviews", c.reviewsCommand(), c.reviewCommand(), c.permissionsCommand())
 	group("Workflows", c.validateCommand(), c.importCommand(), c.workflowsCommand(), c.revisionsCommand(),
 		c.templatesCommand(), c.presetsCommand())

@@ -9,6 +9,8 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+
+	"baton/backend/projectdocs"
 )
 
 type refuser func(key, format string, args ...any)
@@ -36,6 +38,12 @@ func (c Config) check(lines map[string]int) []Problem {
 	}
 	if c.Budgets.Visit < 0 {
 		refuse("budgets.visit", "must be a number of tokens, or 0 for the default")
+	}
+	if size := c.Documents.FileKB; size < 0 || size > projectdocs.MaxFileKB {
+		refuse("documents.file_kb", "must be from 1 to %d, or 0 for the default", projectdocs.MaxFileKB)
+	}
+	if size := c.Documents.TotalKB; size < 0 || size > projectdocs.MaxTotalKB {
+		refuse("documents.total_kb", "must be from 1 to %d, or 0 for the default", projectdocs.MaxTotalKB)
 	}
 	if c.Retention.Days < 0 || c.Retention.Days > 36500 {
 		refuse("retention.days", "must be from 1 to 36500, or 0 to keep executions however old")

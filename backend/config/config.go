@@ -12,6 +12,7 @@ import (
 
 	"baton/backend/artifact"
 	"baton/backend/guard"
+	"baton/backend/projectdocs"
 	"baton/backend/workflow"
 )
 
@@ -37,6 +38,8 @@ type Config struct {
 	Prices       map[string]Price `json:"prices"        yaml:"prices"` // by model
 	Budgets      Budgets          `json:"budgets" yaml:"budgets,omitempty"`
 	Retention    Retention        `json:"retention" yaml:"retention,omitempty"`
+
+	Documents projectdocs.Budgets `json:"documents" yaml:"documents,omitempty"` // for projects that name none
 }
 
 // Budgets are in fresh tokens, for workflows that name none. Zero is the built-in default.

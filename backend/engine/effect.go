@@ -27,6 +27,7 @@ type Start struct {
 	Node    *workflow.Node
 	Request string
 	Inputs  []workflow.Input
+	Sharers int // of the request: the items of all the maps around it, or 1
 
 	Round, Rounds int                // of the innermost loop; zero outside one
 	Feedback      []string           // reasons of rejections and reworks, oldest first

@@ -202,14 +202,36 @@ func checkOrder(items []*node) error {
 // inputs are the item itself, the map's own inputs, and the results of the items that it waited for.
 func (it *item) inputs() []workflow.Input {
 	inputs := []workflow.Input{{Name: "item", From: it.owner.node.path, Artifact: it.value}}
-	inputs = append(inputs, it.owner.inputs...)
+	inputs = appendShared(inputs, it.owner.inputs, len(it.owner.fanOut.items))
 	for _, before := range it.after {
 		if !before.visit.passesThrough() {
-			inputs = append(inputs, before.label(before.visit.result)...)
+			inputs = appendShared(inputs, before.label(before.visit.result), len(before.item.followers))
 		}
 	}
 	return inputs
 }
+
+func appendShared(inputs, shared []workflow.Input, items int) []workflow.Input {
+	for _, input := range shared {
+		input.Sharers = multiply(max(input.Sharers, 1), items)
+		inputs = append(inputs, input)
+	}
+	return inputs
+}
+
+// peers is how many nodes the maps around this one make like it, itself included.
+func (n *node) peers() int {
+	switch {
+	case n.item != nil:
+		return multiply(n.item.owner.node.peers(), len(n.item.owner.fanOut.items))
+	case n.frame.owner != nil:
+		return n.frame.owner.node.peers()
+	}
+	return 1
+}
+
+// multiply stops at a count that is already many, so that maps within maps cannot overflow it.
+func multiply(count, items int) int { return min(count*items, MaxItems) }
 
 func (s *State) settleItem(n *node) {
 	for _, follower := range n.item.followers {

@@ -28,7 +28,7 @@ func TestBuiltins(t *testing.T) {
 	lib := library.New(t.TempDir())
 	templates, err := lib.Templates()
 	require.NoError(t, err)
-	require.Len(t, templates, 13)
+	require.Len(t, templates, 15)
 	for _, entry := range templates {
 		t.Run(entry.ID+" loads by itself and needs no input", func(t *testing.T) {
 			text, err := lib.Template(entry.ID)

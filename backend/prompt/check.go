@@ -11,14 +11,14 @@ import (
 // whole: JSON as its value, text as a string, a node's changes as their paths, and anything else
 // file-backed as its attachment's path.
 func CheckInput(brief Brief) ([]byte, []Attachment) {
-	files := folder{dir: brief.InputDir}
+	files := newFolder(&brief)
 	inputs := make(map[string]any, len(brief.Inputs))
 	for _, input := range brief.Inputs {
 		switch a := input.Artifact; {
 		case a.Changes():
 			inputs[input.Name] = a.Value()
 		case !a.Kind.Textual():
-			inputs[input.Name] = files.attach(input.Name, a)
+			inputs[input.Name] = files.attach(input.Name, a, worthSharing(a, input.Sharers))
 		case a.Kind == workflow.KindJSON && json.Valid([]byte(a.Text)):
 			inputs[input.Name] = json.RawMessage(a.Text) // decoding it would round long numbers
 		default:

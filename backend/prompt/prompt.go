@@ -24,7 +24,10 @@ type Brief struct {
 
 	Round, Rounds int  // of the innermost loop; zero outside one
 	Continued     bool // the agent's conversation already holds the brief, so only what is new is said
-	InputDir      string
+
+	Sharers   int // of the request: how many items of maps are told it
+	InputDir  string
+	SharedDir string // the same for every attempt of the execution
 }
 
 // Prompt is a message for an agent, with the files that it refers to.
@@ -33,10 +36,11 @@ type Prompt struct {
 	Attachments []Attachment
 }
 
-// Attachment is an artifact that must be exported to Path, under Brief.InputDir, before the attempt starts.
+// Attachment is an artifact that must be exported to Path before the attempt starts.
 type Attachment struct {
 	Path     string
 	Artifact workflow.Artifact
+	Shared   bool // it is under Brief.SharedDir and not InputDir, so another attempt may have exported it
 }
 
 // Build returns the prompt for an agent's attempt.
@@ -67,7 +71,7 @@ func (w *writer) material(brief *Brief) {
 	if brief.Request != "" {
 		w.heading("The request")
 		w.say("This is what the person asked of the whole workflow.")
-		w.quote("request", brief.Request)
+		w.artifact("request", workflow.Artifact{Kind: workflow.KindText, Text: brief.Request}, MaxInline, brief.Sharers)
 	}
 	if len(brief.Inputs) > 0 {
 		w.heading("Inputs")
@@ -82,7 +86,7 @@ func (w *writer) material(brief *Brief) {
 		if input.Instruction != "" {
 			w.say(input.Instruction)
 		}
-		w.artifact(input.Name, input.Artifact, longest)
+		w.artifact(input.Name, input.Artifact, longest, input.Sharers)
 	}
 	if brief.Round > 1 {
 		w.heading("Round")
@@ -124,6 +128,6 @@ func (w *writer) news(brief *Brief) {
 	// A continued conversation holds it already.
 	if brief.Previous != nil && !brief.Continued {
 		w.heading("The output that was sent back")
-		w.artifact("previous", *brief.Previous, MaxInline)
+		w.artifact("previous", *brief.Previous, MaxInline, 0)
 	}
 }

@@ -1,8 +1,6 @@
 package prompt
 
 import (
-	"fmt"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -26,7 +24,7 @@ type writer struct {
 }
 
 func newWriter(brief *Brief) *writer {
-	w := &writer{folder: folder{dir: brief.InputDir}, room: MaxInlineTotal}
+	w := &writer{folder: newFolder(brief), room: MaxInlineTotal}
 	size := 768 + len(brief.Node.Role) + len(brief.Request)
 	for i := range brief.Inputs {
 		size += 64 + len(brief.Inputs[i].Artifact.Text)
@@ -67,31 +65,36 @@ func (w *writer) fence(language, text string) {
 }
 
 func (w *writer) quote(name, text string) {
-	w.artifact(name, workflow.Artifact{Kind: workflow.KindText, Text: text}, MaxInline)
+	w.artifact(name, workflow.Artifact{Kind: workflow.KindText, Text: text}, MaxInline, 0)
 }
 
 // artifact shows a text of up to longest bytes, while there is room, and attaches anything else.
-func (w *writer) artifact(name string, a workflow.Artifact, longest int) {
+// sharers is how many items of maps are handed the same.
+func (w *writer) artifact(name string, a workflow.Artifact, longest, sharers int) {
+	shared := worthSharing(a, sharers)
 	switch {
+	case a.Kind.Textual() && shared:
+		w.say("This is shared with the other items (", strconv.Itoa(len(a.Text)), " bytes). Read what your task needs of it in the file `",
+			w.attach(name, a, shared), "`.")
 	case a.Kind.Textual() && len(a.Text) <= min(longest, w.room):
 		w.room -= len(a.Text)
 		w.fence(string(a.Kind), a.Text)
 	case a.Kind.Textual():
-		w.say("This is too long to show here (", strconv.Itoa(len(a.Text)), " bytes). Read all of it in the file `", w.attach(name, a), "`.")
+		w.say("This is too long to show here (", strconv.Itoa(len(a.Text)), " bytes). Read all of it in the file `", w.attach(name, a, shared), "`.")
 	case a.Changes():
 		w.say("These files in the working directory were changed.")
-		w.artifact(name, workflow.Artifact{Name: a.Name, Kind: workflow.KindText, Text: listChanges(a.Files)}, MaxInline)
+		w.artifact(name, workflow.Artifact{Name: a.Name, Kind: workflow.KindText, Text: listChanges(a.Files)}, MaxInline, sharers)
 	case artifact.IsFolder(a):
-		w.say("This is a copy of ", strconv.Itoa(len(a.Files)), " files, in the folder `", w.attach(name, a), "`.")
+		w.say("This is a copy of ", strconv.Itoa(len(a.Files)), " files, in the folder `", w.attach(name, a, shared), "`.")
 	default:
-		w.say("This is the file `", w.attach(name, a), "`.")
+		w.say("This is the file `", w.attach(name, a, shared), "`.")
 	}
 	switch text, found := artifact.TextOf(a); {
 	case !found:
 	case artifact.IsFolder(text):
-		w.say("The text of each document among them is in the folder `", w.attach(name+"-text", text), "`.")
+		w.say("The text of each document among them is in the folder `", w.attach(name+"-text", text, shared), "`.")
 	default:
-		w.say("The document's text is in the file `", w.attach(name, text), "`.")
+		w.say("The document's text is in the file `", w.attach(name, text, shared), "`.")
 	}
 }
 
@@ -130,29 +133,4 @@ func oneLine(name string) string {
 		return strconv.Quote(name)
 	}
 	return name
-}
-
-// folder gives attachments their places.
-type folder struct {
-	dir         string
-	attachments []Attachment
-}
-
-const maxFileName = 100
-
-// attach returns the path at which an artifact will be. Its number keeps it apart from the others,
-// and from any name that a system reserves.
-func (f *folder) attach(name string, a workflow.Artifact) string {
-	named := a
-	named.Name = name
-	safe := strings.Map(func(r rune) rune {
-		if unicode.IsLetter(r) || unicode.IsDigit(r) || r == '.' || r == '-' {
-			return r
-		}
-		return '_'
-	}, artifact.FileName(named))
-	safe = strings.ToValidUTF8(safe[max(len(safe)-maxFileName, 0):], "") // the end holds the extension
-	path := filepath.Join(f.dir, fmt.Sprintf("%d-%s", len(f.attachments)+1, strings.TrimRight(safe, ".")))
-	f.attachments = append(f.attachments, Attachment{path, a})
-	return path
 }

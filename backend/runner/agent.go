@@ -3,6 +3,7 @@ package runner
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -23,12 +24,16 @@ func (a *attempt) converse() (string, error) {
 	if err != nil {
 		return "", setup(err)
 	}
+	preamble, err := a.preamble()
+	if err != nil {
+		return "", setup(fmt.Errorf("the project's documents could not be given to the agent: %w", err))
+	}
 	a.mu.Lock()
 	a.watch = guard.New(settings, a.Muted)
 	a.mu.Unlock()
 	reply, err := worker.Run(a.ctx, agent.Turn{
 		Session: a.Session, Title: a.execution.Name + ": " + a.Path, Dir: a.dir, Model: a.Model,
-		ReadOnly: a.Node.Access.ReadOnly, Prompt: a.text, Node: a.Node, Ask: a.ask, Messages: a.messages,
+		ReadOnly: a.Node.Access.ReadOnly, Prompt: preamble + a.text, Node: a.Node, Ask: a.ask, Messages: a.messages,
 	}, a.report)
 	a.mu.Lock()
 	defer a.mu.Unlock()

@@ -4,9 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
-	"strconv"
 	"sync"
 	"time"
 
@@ -47,6 +44,7 @@ type stop engine.Failure
 func (s *stop) Error() string { return s.Message }
 
 // prepare readies an attempt for the commit that starts it, and returns what to record as its prompt.
+// It runs inside that commit, so it reads no file: the project's documents are added as the agent starts.
 func (d *driver) prepare(start engine.Start) string {
 	a := &attempt{Start: start, driver: d, execution: &d.journal.Execution, inbox: &d.inbox}
 	a.ctx, a.cancel = context.WithCancelCause(context.Background())
@@ -58,7 +56,8 @@ func (d *driver) prepare(start engine.Start) string {
 	}
 	brief := prompt.Brief{
 		Node: start.Node, Request: start.Request, Inputs: start.Inputs, Feedback: start.Feedback, Previous: start.Previous,
-		Answers: start.Answers, Round: start.Round, Rounds: start.Rounds, Continued: start.Continued, InputDir: a.inputDir(),
+		Answers: start.Answers, Round: start.Round, Rounds: start.Rounds, Continued: start.Continued,
+		Sharers: start.Sharers, InputDir: a.inputDir(), SharedDir: a.sharedDir(),
 	}
 	if start.Node.Type == workflow.Check {
 		input, attachments := prompt.CheckInput(brief)
@@ -71,12 +70,6 @@ func (d *driver) prepare(start engine.Start) string {
 	built := prompt.Build(brief)
 	a.text, a.attachments, a.messages = built.Text, built.Attachments, make(chan string, maxUnheard)
 	return a.text
-}
-
-// inputDir holds the inputs that are passed as files. It lasts as long as the execution, as a later
-// attempt may continue a conversation that names them.
-func (a *attempt) inputDir() string {
-	return filepath.Join(a.driver.Home(a.execution.ID), "inputs", strconv.Itoa(a.Number))
 }
 
 func (a *attempt) run() {
@@ -167,15 +160,6 @@ func (a *attempt) setWorking(working bool) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	a.working = working
-}
-
-func (a *attempt) exportInputs() error {
-	for _, attachment := range a.attachments {
-		if err := a.driver.Store.Contents.Export(attachment.Artifact, attachment.Path); err != nil && !errors.Is(err, os.ErrExist) {
-			return err
-		}
-	}
-	return nil
 }
 
 // pass counts time against the attempt, unless it is waiting for its turn or for a person.

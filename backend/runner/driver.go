@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
+	"golang.org/x/sync/singleflight"
 
 	"baton/backend/engine"
 	"baton/backend/store"
@@ -38,8 +39,11 @@ type driver struct {
 	// Its attempts share these.
 	view                liveView // of the working directory, for whoever holds that
 	settingUp           sync.Mutex
-	tenancies           sync.Map  // a mutex for each node's copy
-	unrecorded, reduced sync.Once // notices that are given once
+	tenancies           sync.Map           // a mutex for each node's copy
+	unrecorded, reduced sync.Once          // notices that are given once
+	compared            sync.Once          // the project's documents with a branch's
+	warned              sync.Map           // the texts given to warnOnce
+	exporting           singleflight.Group // inputs, by path
 }
 
 type request struct {

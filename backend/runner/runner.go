@@ -19,6 +19,7 @@ import (
 	"baton/backend/engine"
 	"baton/backend/guard"
 	"baton/backend/process"
+	"baton/backend/projectdocs"
 	"baton/backend/store"
 	"baton/backend/store/db"
 	"baton/backend/workspace/branch"
@@ -36,6 +37,8 @@ type Options struct {
 	Vault     *snapshot.Vault
 	Branch func(db.Execution) (*branch.Branch, error)
 	Sandboxed func(agent string) bool // its host enforces read-only access
+
+	DocumentBudgets func() (projectdocs.Budgets, error) // from the settings
 
 	// Ended tidies up after an execution, while its last driver still has the lock.
 	Ended func(context.Context, *db.Execution, engine.Status)

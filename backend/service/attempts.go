@@ -42,8 +42,7 @@ func (s *Service) Attempt(ctx context.Context, id string, number int) (detail At
 		if detail.Attempt, err = attemptView(row, abandoned); err != nil {
 			return err
 		}
-		// An inherited attempt has no prompt of its own.
-		if detail.Prompt, err = q.Prompt(ctx, row.ID); err != nil && !errors.Is(err, sql.ErrNoRows) {
+		if detail.Prompt, err = s.store.Prompt(ctx, q, row.ID); err != nil {
 			return err
 		}
 		if row.Output == 0 {

@@ -14,6 +14,7 @@ import (
 	"baton/backend/library"
 	"baton/backend/paths"
 	"baton/backend/process"
+	"baton/backend/projectdocs"
 	"baton/backend/roster"
 	"baton/backend/runner"
 	"baton/backend/shellenv"
@@ -72,6 +73,7 @@ func Open(ctx context.Context, options Options) (*Service, error) {
 			settings, _ := s.Settings(s.life) // faulty settings fail the attempt by themselves
 			return settings.Agents[name].Kind != config.KindACP
 		},
+		DocumentBudgets: func() (projectdocs.Budgets, error) { return s.documentBudgets(s.life) },
 		Guards: func() (guard.Settings, error) {
 			settings, err := s.Settings(s.life)
 			return settings.Guards, err

@@ -154,6 +154,7 @@ type Input struct {
 	Artifact    Artifact `json:"artifact"`
 	Exit        *Exit    `json:"exit,omitempty"`        // set when a check made it
 	Instruction string   `json:"instruction,omitempty"` // of the edge that carried it
+	Sharers     int      `json:"-"`                     // how many items of maps are handed it; 0 outside one
 }
 
 // Tokens is a count from an agent's own meter. The four figures do not overlap.

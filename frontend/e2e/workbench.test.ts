@@ -217,7 +217,7 @@ test("settings add an agent, save guards, and refuse a bad threshold", async () 
   await page.getByTestId("tab-agents").press("ArrowRight");
   expect(await page.getByLabel("One visit").inputValue()).toBe("");
   await page.getByLabel("One execution").fill("50000");
-  await press(page, "Save");
+  await page.keyboard.press("Enter");
   await shows(page.getByRole("status"), "Saved");
   await page.getByTestId("tab-guards").click();
   await page.getByLabel("Repeated tool calls").fill("1");

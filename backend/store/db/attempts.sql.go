@@ -202,6 +202,26 @@ func (q *Queries) EndAttempt(ctx context.Context, arg EndAttemptParams) error {
 	return err
 }
 
+const lastPreamble = `-- name: LastPreamble :one
+SELECT preamble FROM attempts JOIN prompts ON prompts.id = attempts.id
+WHERE attempts.id > ?1 AND attempts.id < ?2 AND node = ?3 AND preamble != '' AND (calls > 0 OR status = 'completed')
+ORDER BY attempts.id DESC LIMIT 1
+`
+
+type LastPreambleParams struct {
+	Low  int64
+	High int64
+	Node string
+}
+
+// Only an attempt that got as far as its model counts.
+func (q *Queries) LastPreamble(ctx context.Context, arg LastPreambleParams) (string, error) {
+	row := q.db.QueryRowContext(ctx, lastPreamble, arg.Low, arg.High, arg.Node)
+	var preamble string
+	err := row.Scan(&preamble)
+	return preamble, err
+}
+
 const meterAttempt = `-- name: MeterAttempt :exec
 UPDATE attempts SET tokens = ?, calls = ? WHERE id = ?
 `
@@ -246,14 +266,33 @@ func (q *Queries) NoticeAttempt(ctx context.Context, arg NoticeAttemptParams) er
 }
 
 const prompt = `-- name: Prompt :one
-SELECT text FROM prompts WHERE id = ?
+SELECT preamble, text FROM prompts WHERE id = ?
 `
 
-func (q *Queries) Prompt(ctx context.Context, id int64) (string, error) {
+type PromptRow struct {
+	Preamble string
+	Text     string
+}
+
+func (q *Queries) Prompt(ctx context.Context, id int64) (PromptRow, error) {
 	row := q.db.QueryRowContext(ctx, prompt, id)
-	var text string
-	err := row.Scan(&text)
-	return text, err
+	var i PromptRow
+	err := row.Scan(&i.Preamble, &i.Text)
+	return i, err
+}
+
+const setPreamble = `-- name: SetPreamble :exec
+UPDATE prompts SET preamble = ? WHERE id = ?
+`
+
+type SetPreambleParams struct {
+	Preamble string
+	ID       int64
+}
+
+func (q *Queries) SetPreamble(ctx context.Context, arg SetPreambleParams) error {
+	_, err := q.db.ExecContext(ctx, setPreamble, arg.Preamble, arg.ID)
+	return err
 }
 
 const supersedeAttempt = `-- name: SupersedeAttempt :exec

@@ -29,7 +29,16 @@ DELETE FROM attempts WHERE id > @low AND id < @high;
 INSERT INTO prompts (id, text) VALUES (?, ?);
 
 -- name: Prompt :one
-SELECT text FROM prompts WHERE id = ?;
+SELECT preamble, text FROM prompts WHERE id = ?;
+
+-- name: SetPreamble :exec
+UPDATE prompts SET preamble = ? WHERE id = ?;
+
+-- name: LastPreamble :one
+-- Only an attempt that got as far as its model counts.
+SELECT preamble FROM attempts JOIN prompts ON prompts.id = attempts.id
+WHERE attempts.id > @low AND attempts.id < @high AND node = @node AND preamble != '' AND (calls > 0 OR status = 'completed')
+ORDER BY attempts.id DESC LIMIT 1;
 
 -- name: DeletePrompts :exec
 DELETE FROM prompts WHERE id > @low AND id < @high;

@@ -10,12 +10,14 @@ export interface Methods {
   AttemptChanges(id: string, number: number): Promise<ArtifactDiff>;
   AttemptInputs(id: string, number: number): Promise<AttemptInputs>;
   BuiltInBudgets(): Promise<ConfigBudgets>;
+  BuiltInDocumentBudgets(): Promise<ProjectdocsBudgets>;
   CloseBranch(id: string): Promise<null>;
   Compare(left: string, right: string): Promise<Comparison>;
   CompareArtifact(left: string, right: string, node: string, name: string): Promise<ArtifactDiff>;
   Completions(ref: string, node: string, key: string): Promise<string[]>;
   Decide(decision: Decision): Promise<string>;
   Delete(ids: string[]): Promise<null>;
+  DeleteDocumentList(dir: string, version: string): Promise<null>;
   DeletePreset(id: string): Promise<null>;
   DeleteTemplate(id: string): Promise<null>;
   DeleteWorkflow(ref: string): Promise<null>;
@@ -54,7 +56,9 @@ export interface Methods {
   PickFolder(title: string): Promise<string>;
   Presets(): Promise<Template[]>;
   Preview(file: File): Promise<ArtifactPreview>;
+  PreviewDocuments(dir: string, list: ProjectdocsList): Promise<Contribution>;
   PreviewRestore(id: string, node: string): Promise<RestorePreview>;
+  ProjectDocuments(dir: string): Promise<ProjectDocuments>;
   ProjectWorkflows(dir: string): Promise<WorkflowFile[]>;
   Projects(): Promise<Project[]>;
   Prune(): Promise<number>;
@@ -73,6 +77,7 @@ export interface Methods {
   ReworkTree(id: string): Promise<ExecutionSummary[]>;
   Run(request: RunRequest): Promise<string>;
   SaveAs(title: string, ref: FileRef): Promise<string>;
+  SaveDocuments(dir: string, list: ProjectdocsList): Promise<null>;
   SaveDraft(request: DraftSave): Promise<Draft>;
   SavePreset(ref: string, node: string, id: string): Promise<Template>;
   SaveSettings(settings: Config): Promise<null>;
@@ -269,6 +274,7 @@ export interface Config {
   prices: Record<string, ConfigPrice>;
   budgets: ConfigBudgets;
   retention: ConfigRetention;
+  documents: ProjectdocsBudgets;
 }
 
 export interface ConfigAgent {
@@ -293,6 +299,11 @@ export interface ConfigPrice {
 export interface ConfigRetention {
   days: number;
   executions: number;
+}
+
+export interface Contribution {
+  set: ProjectdocsSet;
+  preamble: string;
 }
 
 export interface Decision {
@@ -585,6 +596,47 @@ export interface Problem {
 export interface Project {
   dir: string;
   name: string;
+}
+
+export interface ProjectDocuments {
+  set: ProjectdocsSet;
+  preamble: string;
+  list: ProjectdocsList;
+  inherited: ProjectdocsBudgets;
+  limits: ProjectdocsBudgets;
+  candidates: string[];
+}
+
+export interface ProjectdocsBudgets {
+  file_kb: number;
+  total_kb: number;
+}
+
+export interface ProjectdocsDocument {
+  path: string;
+  status: string;
+  size: number;
+  text: string;
+}
+
+export interface ProjectdocsList {
+  files: string[];
+  budgets: ProjectdocsBudgets;
+  version: string;
+}
+
+export interface ProjectdocsRemark {
+  code: string;
+  subject: string;
+  message: string;
+}
+
+export interface ProjectdocsSet {
+  source: string;
+  documents: ProjectdocsDocument[];
+  budgets: ProjectdocsBudgets;
+  used: number;
+  remarks: ProjectdocsRemark[];
 }
 
 export interface Repository {

@@ -15,7 +15,7 @@ test("the library's translations are those of its names and descriptions", () =>
 
 test("every translated message is one that Baton writes", () => {
   const source = contents(
-    import.meta.glob(["../../../backend/{engine,runner,guard,service}/*.go", "!**/*_test.go"], {
+    import.meta.glob(["../../../backend/{engine,runner,guard,service,projectdocs}/*.go", "!**/*_test.go"], {
       query: "?raw",
       import: "default",
       eager: true,

@@ -23,6 +23,12 @@ export const library: Record<string, string> = {
   "Draft and polish": "起草与润色",
   "A writer revises a text until a critic approves it, or until the third draft is done.":
     "作者反复修改文稿，直到评论者认可，或写完第三稿。",
+  "Draft project rules": "起草项目规则",
+  "Drafts the rules that every agent here is given, from the code and its docs, and writes them once you approve.":
+    "根据代码和现有文档，起草提供给每个智能体的规则，经你确认后写入。",
+  "Record lessons": "记录经验",
+  "Finds what a finished task taught, and adds it to the project's rules once you approve.":
+    "总结已完成任务带来的经验，经你确认后写入项目规则。",
   "Fix until green": "修到测试通过",
   "An agent changes the code and Baton runs the project's tests, for up to five rounds, until they pass.":
     "智能体修改代码，Baton 运行项目的测试，直到通过为止，最多五轮。",
@@ -78,6 +84,29 @@ export const messages: [string, string][] = [
   ["The agent has waited … for …, with no result.", "智能体等待 $2 已有 $1，仍无结果。"],
   ["The agent has sent nothing for …. Its connection may have dropped.", "智能体已有 $1 没有响应，连接可能已断开。"],
   ["The agent has gone on for … without calling a tool.", "智能体已持续 $1 没有调用任何工具。"],
+  [
+    "… is not valid JSON at line …: …. Mend it in a text editor.",
+    "$1 第 $2 行不是有效的 JSON（$3）。请用文本编辑器修正。",
+  ],
+  ["… lists no files. Write it as …, or delete it to use ….", "$1 没有列出任何文件。请写成 $2，或删除它以改用 $3。"],
+  [
+    "… may list at most … files. List an index of the rest instead.",
+    "$1 最多只能列出 $2 个文件，其余的请改列一份索引。",
+  ],
+  ["… in … counts as …: it must be a whole number from 1 to ….", "$2 中的 $1 按 $3 计：它必须是 1 到 $4 之间的整数。"],
+  [
+    "… in … has no effect. Budgets are numbers above 0, as in ….",
+    "$2 中的 $1 不起作用。预算须是大于 0 的数字，例如 $3。",
+  ],
+  ["… in … has no effect. Did you mean …", "$2 中的 $1 不起作用。你要写的是不是 $3"],
+  [
+    "… holds more than is named here, which is at most … files from … folders and … levels. List those that matter in ….",
+    "$1 中还有未列出的内容：最多列出 $3 个文件夹、$4 层之内的 $2 个文件。请把重要的文件写入 $5。",
+  ],
+  ["The project document … ….", "项目文档 $1 $2。"],
+  ["is cut by the budget after … of its … bytes", "共 $2 字节，因预算所限只提供了前 $1 字节"],
+  ["is left out, as the total budget is spent", "因总预算已用完而未被提供"],
+  ["does not exist", "不存在"],
   ["Go on to …", "前往 $1"],
   ["Go back to …", "回到 $1"],
   ["Take no edge, and let the rest go on", "不走任何连线，让其余部分继续"],

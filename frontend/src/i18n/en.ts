@@ -1,8 +1,10 @@
+import { documentsEn } from "./documents";
 import { editor } from "./editor.en";
 import { reviewsEn } from "./reviews";
 import { timelineEn } from "./timeline.en";
 
 export const en = {
+  ...documentsEn,
   ...reviewsEn,
   ...timelineEn,
   editor,

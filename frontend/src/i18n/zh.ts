@@ -1,9 +1,11 @@
+import { documentsZh } from "./documents";
 import { editor } from "./editor.zh";
 import type { en } from "./en";
 import { reviewsZh } from "./reviews";
 import { timelineZh } from "./timeline.zh";
 
 export const zh: typeof en = {
+  ...documentsZh,
   ...reviewsZh,
   ...timelineZh,
   editor,

@@ -4,7 +4,7 @@ import { Field, Form, Input } from "../ui/Form";
 import { SaveBar } from "./SaveBar";
 import { useSaveSettings } from "./save";
 
-type Group = "guards" | "budgets" | "retention";
+type Group = "guards" | "budgets" | "retention" | "documents";
 
 interface Props<G extends Group> {
   config: Config;

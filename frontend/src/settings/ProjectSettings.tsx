@@ -2,6 +2,7 @@ import { FolderOpen, ShieldCheck } from "lucide-react";
 import { useTranslation } from "react-i18next";
 import { api } from "../api/client";
 import { useAction, useApi } from "../api/queries";
+import { DocumentsLink } from "../documents/DocumentsLink";
 import { ChooseFolder } from "../project/ProjectSwitcher";
 import { useProject } from "../project/project";
 import { Button } from "../ui/Button";
@@ -21,6 +22,7 @@ export function ProjectSettings() {
   }
   return (
     <>
+      <DocumentsLink dir={project.dir} />
       <Permissions dir={project.dir} />
       <Section title={t("usage.ofProject", { name: project.name })}>
         <div className="card padded">

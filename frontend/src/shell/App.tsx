@@ -78,6 +78,8 @@ function CurrentPage({ route }: { route: Route }) {
       return <Deferred name="reviews">{({ ReviewsPage }) => <ReviewsPage id={route.id} />}</Deferred>;
     case "settings":
       return <Deferred name="settings">{({ SettingsPage }) => <SettingsPage id={route.id} />}</Deferred>;
+    case "documents":
+      return <Deferred name="documents">{({ DocumentsPage }) => <DocumentsPage />}</Deferred>;
     case "unknown":
       return (
         <Empty icon={Compass} title={t("nav.unknown")}>

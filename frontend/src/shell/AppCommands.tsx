@@ -1,6 +1,7 @@
 import {
   ArrowLeft,
   ArrowRight,
+  BookText,
   FileInput,
   FileUp,
   FolderOpen,
@@ -54,6 +55,7 @@ export function AppCommands() {
     reviews: { title: t("nav.reviews"), icon: Inbox, keys: bound("Mod+2"), run: go(links.reviews) },
     executions: { title: t("nav.executions"), icon: History, keys: bound("Mod+3"), run: go(links.executions) },
     settings: { title: t("nav.settings"), icon: Settings, keys: bound("Mod+,"), run: go(links.settings) },
+    documents: { title: t("documents.title"), icon: BookText, run: go(links.documents) },
     back: { title: t("palette.back"), icon: ArrowLeft, keys: bound("Mod+["), run: () => history.back() },
     forward: { title: t("palette.forward"), icon: ArrowRight, keys: bound("Mod+]"), run: () => history.forward() },
   };

@@ -9,6 +9,7 @@ const modules = {
   workflow: () => import("../workflow/WorkflowPage"),
   reviews: () => import("../reviews/ReviewsPage"),
   settings: () => import("../settings/SettingsPage"),
+  documents: () => import("../documents/DocumentsPage"),
 };
 
 type Name = keyof typeof modules;

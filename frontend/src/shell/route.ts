@@ -1,13 +1,15 @@
 import { useSyncExternalStore } from "react";
 
 export type Route =
-  { page: "workbench" | "unknown" } | { page: "workflows" | "executions" | "reviews" | "settings"; id: string };
+  | { page: "workbench" | "documents" | "unknown" }
+  | { page: "workflows" | "executions" | "reviews" | "settings"; id: string };
 
 export const links = {
   workbench: "#/",
   reviews: "#/reviews",
   executions: "#/executions",
   settings: "#/settings",
+  documents: "#/documents",
   workflow: (ref: string) => `#/workflows/${encodeURIComponent(ref)}`,
   execution: (id: string) => `#/executions/${encodeURIComponent(id)}`,
   review: (id: string) => `#/reviews/${encodeURIComponent(id)}`,
@@ -16,6 +18,7 @@ export const links = {
 export function parseRoute(hash: string): Route {
   const [page = "", ...rest] = hash.replace(/^#?\/?/, "").split("/");
   if (page === "") return { page: "workbench" };
+  if (page === "documents") return { page };
   try {
     const id = decodeURIComponent(rest.join("/"));
     if (page === "reviews" || page === "executions" || page === "settings" || (id && page === "workflows"))

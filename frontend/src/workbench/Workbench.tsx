@@ -1,6 +1,7 @@
 import "./workbench.css";
 import { FileInput, FileUp, Plus } from "lucide-react";
 import { useTranslation } from "react-i18next";
+import { DocumentsLink } from "../documents/DocumentsLink";
 import { useProject } from "../project/project";
 import { links } from "../shell/route";
 import { AskPath } from "../ui/AskPath";
@@ -52,6 +53,7 @@ export function Workbench() {
           <NoAgent />
           <FirstSteps />
           <ProjectWorkflows />
+          {project && <DocumentsLink dir={project.dir} />}
           <SavedWorkflows />
           <Templates />
         </div>
