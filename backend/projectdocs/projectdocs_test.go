@@ -203,7 +203,7 @@ func TestSaving(t *testing.T) {
 		_, edit := load(t, dir)
 		edit.Files, edit.Budgets = []string{`.\docs\<b>.md`, "a.md"}, projectdocs.Budgets{TotalKB: 16}
 		require.NoError(t, projectdocs.Save(dir, edit))
-		assert.Equal(t, `{
+		assert.Equal(t, strings.Split(`{
   "id": 12345678901234567890.0,
   "budgets": {
     "note": "规",
@@ -215,7 +215,7 @@ func TestSaving(t *testing.T) {
   ],
   "root": "rules"
 }
-`, saved(dir))
+`, "\n"), strings.Split(saved(dir), "\n"))
 		_, err := os.Readlink(filepath.Join(dir, list))
 		require.NoError(t, err, "a link stays one")
 		require.ErrorIs(t, projectdocs.Save(dir, edit), projectdocs.ErrChanged)

@@ -31,7 +31,7 @@ test("a list is seeded from the spec, edited by keyboard and saved, and shows wh
 
   write(guide, "# Working on shop\n\n- Use POSIX sh only. <img src=x onerror=alert(1)>\n");
   write("docs/style.md", "Prices are whole cents.\n".repeat(100));
-  await page.getByText("Path only").waitFor();
+  await page.getByText("Path only", { exact: true }).waitFor();
   await shoot(page, "documents-spec");
   await press(page, "List these files");
   await shows(page.getByTestId("sent"), "<img src=x onerror=alert(1)>");
