@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io/fs"
 	"slices"
-	"strconv"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -45,7 +44,7 @@ func (l *List) checkLimits() error {
 		}
 	}
 	if len(l.Files) > maxListed {
-		return tooMany()
+		return errors.New(tooMany().Message)
 	}
 	return nil
 }
@@ -80,8 +79,8 @@ func (p project) readList() (listFile, *Remark) {
 	file.name, file.mode, file.version = name, info.Mode().Perm(), fmt.Sprintf("%x", sha256.Sum256(data))
 	err = json.Unmarshal(data, &file.members)
 	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
-		line := strconv.Itoa(1 + bytes.Count(data[:min(int(syntax.ByteOffset), len(data))], []byte("\n")))
-		return file, &Remark{"syntax", line, fmt.Sprintf("%s is not valid JSON at line %s: %v. Mend it in a text editor.", ListPath, line, syntax.Err)}
+		line := 1 + bytes.Count(data[:min(int(syntax.ByteOffset), len(data))], []byte("\n"))
+		return file, &Remark{"syntax", fmt.Sprintf("%s is not valid JSON at line %d: %v. Mend it in a text editor.", ListPath, line, syntax.Err)}
 	}
 	if err != nil {
 		return file, noFiles()
@@ -90,15 +89,15 @@ func (p project) readList() (listFile, *Remark) {
 }
 
 func unreadable(name string, err error) *Remark {
-	return &Remark{"unreadable", name, fmt.Sprintf("%s cannot be read: %v.", name, cause(err))}
+	return &Remark{"unreadable", fmt.Sprintf("%s cannot be read: %v.", name, cause(err))}
 }
 
 func noFiles() *Remark {
-	return &Remark{"no_files", "files", ListPath + ` lists no files. Write it as {"files": ["docs/rules.md"]}, or delete it to use ` + SpecDir + "."}
+	return &Remark{"no_files", ListPath + ` lists no files. Write it as {"files": ["docs/rules.md"]}, or delete it to use ` + SpecDir + "."}
 }
 
 func tooMany() *Remark {
-	return &Remark{"too_many", strconv.Itoa(maxListed), fmt.Sprintf("%s may list at most %d files. List an index of the rest instead.", ListPath, maxListed)}
+	return &Remark{"too_many", fmt.Sprintf("%s may list at most %d files. List an index of the rest instead.", ListPath, maxListed)}
 }
 
 // decode fills in as much of a list as the file gives.
@@ -119,7 +118,7 @@ func (f listFile) decode(list *List) (remarks []Remark, fault *Remark) {
 			continue
 		}
 		if *key.value = int(min(max(number, 1), float64(key.most))); float64(*key.value) != number {
-			remarks = append(remarks, Remark{"clamped", key.name, fmt.Sprintf(
+			remarks = append(remarks, Remark{"clamped", fmt.Sprintf(
 				"%s in %s counts as %d: it must be a whole number from 1 to %d.", key.name, ListPath, *key.value, key.most)})
 		}
 	}
@@ -135,14 +134,14 @@ func (f listFile) decode(list *List) (remarks []Remark, fault *Remark) {
 }
 
 func ignored(key string) Remark {
-	return Remark{"ignored", key, fmt.Sprintf(`%s in %s has no effect. Budgets are numbers above 0, as in "budgets": {"fileKB": 8, "totalKB": 32}.`, key, ListPath)}
+	return Remark{"ignored", fmt.Sprintf(`%s in %s has no effect. Budgets are numbers above 0, as in "budgets": {"fileKB": 8, "totalKB": 32}.`, key, ListPath)}
 }
 
 // misspelt remarks on keys that are nearly one of those wanted, which is itself absent.
 func (o object) misspelt(wanted ...string) (remarks []Remark) {
 	for _, m := range o {
 		if meant := workflow.Suggest(m.name, wanted); meant != "" && o.get(meant) == nil {
-			remarks = append(remarks, Remark{"misspelt", m.name, fmt.Sprintf("%q in %s has no effect. Did you mean %q?", m.name, ListPath, meant)})
+			remarks = append(remarks, Remark{"misspelt", fmt.Sprintf("%q in %s has no effect. Did you mean %q?", m.name, ListPath, meant)})
 		}
 	}
 	return remarks

@@ -70,11 +70,8 @@ func (s Set) Shortfalls() []Document {
 // Remark is something amiss that concerns no single document.
 type Remark struct {
 	Code    string `json:"code"`
-	Subject string `json:"subject"` // the key, line or path that the message names
 	Message string `json:"message"` // the cause, then the remedy
 }
-
-func (r *Remark) Error() string { return r.Message }
 
 // Present reports whether a project may have documents. It costs one system call.
 func Present(dir string) bool {

@@ -99,7 +99,7 @@ func TestFilesSpendTheBudgetInOrder(t *testing.T) {
 
 func TestAFaultyEntryIsNamedAndCostsTheOthersNothing(t *testing.T) {
 	for entry, want := range map[string]string{
-		` .\\docs\\B.MD `: "docs/B.MD:full", "near.md": "near.md:full", "absolute.md": "absolute.md:full",
+		`\t.\\docs\\B.MD\u0020`: "docs/B.MD:full", "near.md": "near.md:full", "absolute.md": "absolute.md:full",
 		"./a.md": "a.md:duplicate", "twin.md": "twin.md:duplicate", "": ":empty", "gone.md": "gone.md:missing", "docs/*.md": "docs/*.md:missing",
 		".env": ".env:not-markdown", "env.md": "env.md:not-markdown", "folder.md": "folder.md:not-markdown", "pipe.md": "pipe.md:not-markdown",
 		"latin.md": "latin.md:unreadable", "loop.md": "loop.md:unreadable",

@@ -28,7 +28,7 @@ func Save(dir string, list List) error {
 	}
 	return change(dir, list.Version, func(p project, file listFile, fault *Remark) error {
 		if fault != nil && fault.Code != noFiles().Code {
-			return fault // whatever else it holds would be lost
+			return errors.New(fault.Message) // whatever else it holds would be lost
 		}
 		paths := make([]string, len(list.Files))
 		for i, d := range p.spend(list, Budgets{}).Documents {

@@ -82,7 +82,7 @@ func (p project) search(top string, levels int) (found []Document, remarks []Rem
 	}
 	slices.SortFunc(found, func(a, b Document) int { return cmp.Or(rank(a)-rank(b), strings.Compare(a.Path, b.Path)) })
 	if partial || len(found) > maxFound {
-		remarks = append(remarks, Remark{"partial", top, fmt.Sprintf(
+		remarks = append(remarks, Remark{"partial", fmt.Sprintf(
 			"%s holds more than is named here, which is at most %d files from %d folders and %d levels. List those that matter in %s.",
 			top, maxFound, maxFolders, maxLevels, ListPath)})
 	}

@@ -35,7 +35,7 @@ type Options struct {
 	Agent     func(name string) (agent.Agent, error)
 	Guards    func() (guard.Settings, error)
 	Vault     *snapshot.Vault
-	Branch func(db.Execution) (*branch.Branch, error)
+	Branch    func(db.Execution) (*branch.Branch, error)
 	Sandboxed func(agent string) bool // its host enforces read-only access
 
 	DocumentBudgets func() (projectdocs.Budgets, error) // from the settings

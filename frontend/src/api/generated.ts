@@ -627,7 +627,6 @@ export interface ProjectdocsList {
 
 export interface ProjectdocsRemark {
   code: string;
-  subject: string;
   message: string;
 }
 
