@@ -66,6 +66,10 @@ func appOptions(ctx context.Context, w *window, dirs paths.Dirs) *options.App {
 	if last.Maximized {
 		state = options.Maximised //nolint:misspell // Wails's name
 	}
+	drawing := linux.WebviewGpuPolicyNever
+	if gpu.Present(os.DirFS("/")) {
+		drawing = linux.WebviewGpuPolicyOnDemand
+	}
 	return &options.App{
 		Title: "Baton",
 		Width: last.Width, Height: last.Height, MinWidth: memory.MinWidth, MinHeight: memory.MinHeight, WindowStartState: state,
@@ -83,7 +87,7 @@ func appOptions(ctx context.Context, w *window, dirs paths.Dirs) *options.App {
 		},
 		DragAndDrop:              &options.DragAndDrop{EnableFileDrop: true},
 		EnableDefaultContextMenu: true, // to copy and paste
-		Linux:                    &linux.Options{ProgramName: "baton", Icon: icon.PNG(0), WebviewGpuPolicy: linux.WebviewGpuPolicyOnDemand},
+		Linux:                    &linux.Options{ProgramName: "baton", Icon: icon.PNG(0), WebviewGpuPolicy: drawing},
 		Mac:                      &mac.Options{},
 		Windows:                  &windows.Options{WebviewUserDataPath: dirs.Cache},
 	}

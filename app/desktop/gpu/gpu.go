@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"slices"
 )
 
 // Switch is the environment variable that turns off WebKitGTK's DMA-BUF renderer, which draws a
@@ -28,6 +29,15 @@ func Choose(root fs.FS) Choice {
 			"The NVIDIA driver is loaded, so Baton turns off WebKit's DMA-BUF renderer. Set %s=0 to keep it on.", Switch)}
 	}
 	return Choice{Reason: "The NVIDIA driver for Linux is not loaded, so Baton leaves WebKit's DMA-BUF renderer alone."}
+}
+
+// Present reports whether the Linux machine whose file system is root has a graphics device. Without
+// one WebKit emulates OpenGL, and a frame costs four times as much as painting it directly.
+func Present(root fs.FS) bool {
+	return slices.ContainsFunc([]string{"dev/dri/renderD*", "dev/nvidia[0-9]*", "dev/dxg"}, func(pattern string) bool {
+		devices, _ := fs.Glob(root, pattern) // the patterns are well formed
+		return len(devices) > 0
+	})
 }
 
 // Apply carries the choice out. It must come before WebKit starts.

@@ -11,6 +11,11 @@ import (
 	"baton/app/desktop/gpu"
 )
 
+func TestPresent(t *testing.T) {
+	assert.True(t, gpu.Present(fstest.MapFS{"dev/dri/renderD128": {}}))
+	assert.False(t, gpu.Present(fstest.MapFS{"dev/dri/card0": {}}), "a bare framebuffer renders nothing")
+}
+
 func TestChoose(t *testing.T) {
 	nvidia := fstest.MapFS{"proc/driver/nvidia/version": {}}
 	for name, test := range map[string]struct {

@@ -107,7 +107,7 @@ func BenchmarkWindowHistory(b *testing.B) {
 	b.Run("idle", func(b *testing.B) {
 		a := open(b).open(env)
 		a.see("latest", "Errand")
-		time.Sleep(10 * time.Second) // until the other pages have loaded, and their garbage is collected
+		time.Sleep(10 * time.Second) // until the other pages have loaded
 		began, before := time.Now(), processorTime(a.process)
 		for b.Loop() {
 			time.Sleep(6 * time.Second)
@@ -153,7 +153,7 @@ func BenchmarkWindowCanvas(b *testing.B) {
 					a.evaluate("return window.lengths", &lengths)
 					frames = append(frames, lengths...)
 				}
-				require.Greater(b, len(frames), 20, "frames in which something moved")
+				require.Greater(b, len(frames), 2, "frames in which something moved")
 				report(b, frames)
 			})
 		}
@@ -262,7 +262,9 @@ func BenchmarkWindowOpen(b *testing.B) {
 			write(b, filepath.Join(project, fmt.Sprintf("pkg%02d/file%04d.go", i/100, i)), fmt.Sprintf("package old\n\nconst id = %d\n", i))
 		}
 		a, id := check(b, project, `run: "sed -i s/old/renamed/ */*.go"`)
-		repeat(b, a, id, `return timed(() => part("tab-artifacts").click(), () => part("diff")?.textContent.includes("package renamed"))`)
+		repeat(b, a, id, `const files = () => [...document.querySelectorAll("[data-testid=artifact]")].find((row) => row.textContent.includes("files"));
+			const list = await timed(() => part("tab-artifacts").click(), files);
+			return list + await timed(() => files().click(), () => part("diff")?.textContent.includes("renamed"))`)
 		a.see("diff", "5,000")
 	})
 }

@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"flag"
 	"fmt"
-	"net/http"
 	"os"
 	"path/filepath"
 	"strings"
@@ -26,6 +25,7 @@ func TestGallery(t *testing.T) {
 	if *gallery == "" {
 		t.Skip("it takes pictures, for the flag -gallery")
 	}
+	require.NoError(t, os.MkdirAll(*gallery, 0o750))
 	env, project, pages := storefront(t)
 	for theme, gtk := range map[string]string{"light": "Adwaita", "dark": "Adwaita:dark"} {
 		for _, language := range []string{"en", "zh"} {
@@ -42,9 +42,7 @@ func TestGallery(t *testing.T) {
 						a.evaluate(`location.hash = args[0]; await settled();
 							for (const id of args[1] ?? []) (await shown(() => part(id))).click();
 							await settled()`, nil, page.hash, page.clicks)
-						var picture []byte
-						require.NoError(t, a.call(http.MethodGet, "/screenshot", nil, &picture))
-						write(t, filepath.Join(*gallery, page.name+"-"+look+".png"), string(picture))
+						d.run("import", "-window", d.awaitWindow("Baton"), filepath.Join(*gallery, page.name+"-"+look+".png"))
 					}
 					a.quit()
 				})
