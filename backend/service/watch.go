@@ -11,10 +11,13 @@ import (
 )
 
 const (
-	watchPoll = 50 * time.Millisecond
+	// One change is usually followed by more. When they stop, waking less often saves a battery.
+	busyPoll  = 50 * time.Millisecond
+	quietPoll = 150 * time.Millisecond
+	quietAge  = 5 * time.Second
 
 	// A driver's death commits nothing, so it is looked for apart, and less often.
-	pollsPerRollCall = 10
+	rollCallPeriod = 500 * time.Millisecond
 )
 
 // Watch reports that stored state has moved on, in this process or another, until ctx ends. Changes
@@ -34,14 +37,7 @@ func (s *Service) Watch(ctx context.Context) <-chan Change {
 	if !s.spawn(func(life context.Context) {
 		defer finish()
 		defer context.AfterFunc(life, cancel)()
-		every(ctx, watchPoll, func() {
-			if change, moved, err := w.look(ctx); moved && err == nil {
-				select {
-				case changes <- change:
-				case <-ctx.Done():
-				}
-			}
-		})
+		w.report(ctx, changes)
 	}) {
 		finish()
 	}
@@ -52,10 +48,31 @@ func (s *Service) Watch(ctx context.Context) <-chan Change {
 type watcher struct {
 	*Service
 	pulse     *store.Pulse
-	current   bool // it has read everything up to the pulse's last move
-	polls     int
+	current   bool      // it has read everything up to the pulse's last move
+	called    time.Time // of the last roll call
 	open      map[string]bool
 	abandoned []string
+}
+
+func (w *watcher) report(ctx context.Context, changes chan<- Change) {
+	for last := time.Now(); ; {
+		pause := busyPoll
+		if time.Since(last) > quietAge {
+			pause = quietPoll
+		}
+		select {
+		case <-time.After(pause):
+		case <-ctx.Done():
+			return
+		}
+		if change, moved, err := w.look(ctx); moved && err == nil {
+			select {
+			case changes <- change:
+			case <-ctx.Done():
+			}
+			last = time.Now()
+		}
+	}
 }
 
 func (w *watcher) look(ctx context.Context) (change Change, moved bool, err error) {
@@ -68,11 +85,12 @@ func (w *watcher) look(ctx context.Context) (change Change, moved bool, err erro
 		return change, false, err
 	}
 	w.current = w.current && !moved
-	if w.polls%pollsPerRollCall == 0 {
+	if time.Since(w.called) >= rollCallPeriod {
+		w.called = time.Now()
 		abandoned := w.rollCall(ctx)
 		w.current, w.abandoned = w.current && slices.Equal(abandoned, w.abandoned), abandoned
 	}
-	if w.polls++; w.current {
+	if w.current {
 		return change, false, nil
 	}
 
