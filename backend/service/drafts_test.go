@@ -46,7 +46,7 @@ func (d *drafting) save(over int64) *drafting {
 }
 
 func (d *drafting) undo() *drafting { return d.took(d.UndoDraft(d.tb.Context(), d.ID)) }
-func (d *drafting) text() string    { return d.Draft.Workflow.Source }
+func (d *drafting) text() string    { return d.Workflow.Source }
 
 func onDisk(t *testing.T, path string) string {
 	data, err := os.ReadFile(path)
@@ -141,7 +141,7 @@ func TestDraftOfAFile(t *testing.T) {
 	t.Run("IsReworkedAsItRan", func(t *testing.T) {
 		d, _ := setup(t)
 		d.took(d.EditDraft(t.Context(), service.DraftEdit{Draft: d.ID, Ops: []edit.Op{{Op: "add_node", Preset: "developer", Edge: "a->b"}}}))
-		id, err := d.Run(t.Context(), service.RunRequest{Workflow: d.Draft.Workflow.Ref, Rehearse: true})
+		id, err := d.Run(t.Context(), service.RunRequest{Workflow: d.Workflow.Ref, Rehearse: true})
 		require.NoError(t, err)
 		_, err = d.Wait(t.Context(), id)
 		require.NoError(t, err)
@@ -190,8 +190,8 @@ func TestDraftOfASavedWorkflow(t *testing.T) {
 
 	t.Run("SavesRevisionsThatCanBeComparedAndRestored", func(t *testing.T) {
 		d, id := setup(t)
-		assert.Equal(t, 1, d.save(0).Draft.Workflow.Revision)
-		assert.Equal(t, 2, d.setRole("a", "Think.", "").save(0).Draft.Workflow.Revision)
+		assert.Equal(t, 1, d.save(0).Workflow.Revision)
+		assert.Equal(t, 2, d.setRole("a", "Think.", "").save(0).Workflow.Revision)
 		diff, err := d.RevisionDiff(t.Context(), id, 1, 2)
 		require.NoError(t, err)
 		assert.Contains(t, diff.Files[0].Patch, "+  a: {type: agent, role: Think.}")
@@ -204,7 +204,7 @@ func TestDraftOfASavedWorkflow(t *testing.T) {
 		_, err := d.Import(t.Context(), d.write("pair.yaml", strings.Replace(drafted, "Build.", "Make.", 1)))
 		require.NoError(t, err)
 		assert.Regexp(t, `(?s)Think.*Make`, d.save(0).text())
-		assert.Equal(t, 3, d.Draft.Workflow.Revision)
+		assert.Equal(t, 3, d.Workflow.Revision)
 	})
 
 	t.Run("KeepsItsEditsWhenAnOlderFileIsImportedAgain", func(t *testing.T) {
@@ -222,7 +222,7 @@ func TestDraftOfASavedWorkflow(t *testing.T) {
 	t.Run("RunsOnlyInRehearsalWhileDisabled", func(t *testing.T) {
 		d, id := setup(t)
 		require.NoError(t, d.EnableWorkflow(t.Context(), id, false))
-		for _, ref := range []string{id, d.setRole("a", "Think.", "").Draft.Workflow.Ref} {
+		for _, ref := range []string{id, d.setRole("a", "Think.", "").Workflow.Ref} {
 			_, err := d.Run(t.Context(), service.RunRequest{Workflow: ref, Dir: d.project})
 			require.ErrorContains(t, err, "is disabled")
 			_, err = d.Run(t.Context(), service.RunRequest{Workflow: ref, Rehearse: true})
@@ -232,7 +232,7 @@ func TestDraftOfASavedWorkflow(t *testing.T) {
 
 	t.Run("GoesWithItsWorkflowWhichExecutionsOutlive", func(t *testing.T) {
 		d, id := setup(t)
-		execution, err := d.Run(t.Context(), service.RunRequest{Workflow: d.Draft.Workflow.Ref, Rehearse: true})
+		execution, err := d.Run(t.Context(), service.RunRequest{Workflow: d.Workflow.Ref, Rehearse: true})
 		require.NoError(t, err)
 		require.NoError(t, d.DeleteWorkflow(t.Context(), id))
 		saved, err := d.Workflows(t.Context())
@@ -256,10 +256,10 @@ func TestANewDraftIsSavedOnceItIsValid(t *testing.T) {
 	ops := []edit.Op{{Op: "add_edge", From: "start", To: "end"}, {Op: "add_node", Preset: "developer", Edge: "start->end"}}
 	d.took(d.EditDraft(t.Context(), service.DraftEdit{Draft: d.ID, Ops: ops}))
 	assert.Equal(t, []string{"developer"}, d.NewNodes)
-	assert.Contains(t, string(d.Draft.Presets["developer"]), `"type":"agent"`)
+	assert.Contains(t, string(d.Presets["developer"]), `"type":"agent"`)
 	assert.Equal(t, service.OriginSaved, d.save(0).Kind)
 	assert.Equal(t, d.ID, d.draft(d.Origin).ID)
-	assert.Len(t, d.draft("new").Draft.Workflow.Nodes, 2)
+	assert.Len(t, d.draft("new").Workflow.Nodes, 2)
 }
 
 func BenchmarkEditDraft(b *testing.B) {

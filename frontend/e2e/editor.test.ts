@@ -6,7 +6,7 @@ import { accessible } from "./rig/axe";
 import { startBaton } from "./rig/baton";
 import { open, press, reaches, shoot, shows } from "./rig/browser";
 
-const baton = await startBaton();
+const baton = await startBaton([]);
 afterAll(baton.close);
 
 const handWritten = `# Mends the shop.
@@ -195,6 +195,40 @@ test("nodes are selected together, copied, disabled, deleted and brought back, b
   await page.keyboard.type("end");
   await page.keyboard.press("Enter");
   await expect.poll(drafted).toMatch(/{from: coder, to: human_task}\s+- {from: human_task, to: end}/);
+});
+
+test("the inspector lists the agent's models, and edits nested keys, a map's node and an edge's mapping", async () => {
+  const { page, drafted } = await edit({ locale: "zh-CN", viewport: { width: 1920, height: 1080 } });
+  await node(page, "coder").click();
+  await key(page, "model").focus();
+  await expect.poll(() => page.locator("[data-testid=key-model] + datalist option").count()).toBeGreaterThan(0);
+  await page.getByText("契约").click();
+  await key(page, "contract.schema").fill('{"properties": {"steps": {"type": "array"}}}');
+  await key(page, "access").selectOption("read");
+  await key(page, "review").check();
+  await key(page, "review.timeout").fill("2h");
+  await page.getByLabel("终止").uncheck();
+  await expect.poll(drafted).toContain("review: {timeout: 2h, actions: [accept, reject, edit]}");
+  await shoot(page, "editor-agent-zh");
+
+  await page.getByTestId("inspector").getByRole("button", { name: "tests" }).first().click();
+  await page.getByText("更多设置").click();
+  await press(page, "添加输入");
+  await expect.poll(drafted).toContain("{from: coder, to: tests, mapping: {input: output}}");
+  await shoot(page, "editor-edge-zh");
+  await page.getByTestId("add-map").click();
+  await key(page, "each.preset").selectOption("developer");
+  await key(page, "over").pressSequentially("output.s");
+  await page.getByRole("option", { name: "output.steps" }).first().waitFor();
+  await shoot(page, "editor-map-zh");
+  await accessible(page);
+  await page.keyboard.press("Enter");
+  await expect.poll(drafted).toMatch(/map:\s+type: map\s+each: {preset: developer}\s+over: output.steps/);
+  await page.locator(".page-header .failed").waitFor({ state: "detached" });
+
+  const before = await at(node(page, "tests"));
+  await page.getByTestId("minimap").click({ position: { x: 110, y: 40 } });
+  await expect.poll(async () => (await at(node(page, "tests"))).x).toBeLessThan(before.x - 100);
 });
 
 test("a save over a changed file is merged, or refused with both changes shown", async () => {

@@ -214,9 +214,9 @@ func TestRefuses(t *testing.T) {
 
 func TestRetypeKeepsEncodingAndLineEnds(t *testing.T) {
 	for name, as := range variants {
-		file, err := edit.Retype([]byte(as("a: é\nb: 2\nc: 3\n")), strings.TrimSuffix("a: è\nx: 0\nb: 2\nc: 3\n", map[string]string{"Unended": "\n"}[name]))
+		file, err := edit.Retype([]byte(as("a: é\nb: 2\nc: 3")), "a: è\nx: 0\nb: 2\nc: 3")
 		require.NoError(t, err)
-		assert.Equal(t, as("a: è\nx: 0\nb: 2\nc: 3\n"), string(file), name)
+		assert.Equal(t, as("a: è\nx: 0\nb: 2\nc: 3"), string(file), name)
 	}
 	file, err := edit.Retype([]byte("a: 1\nb: 2\r\nc: 3\n"), "a: 1\nb: 2\nc: 4\n")
 	require.NoError(t, err)

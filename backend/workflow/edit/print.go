@@ -173,71 +173,96 @@ func (p *printer) indentation() string {
 	return string(line[:len(line)-len(bytes.TrimLeft(line, " \t"))])
 }
 
-// brackets writes a collection in brackets. If it is spread, a first entry gets a line of its own.
+// spacing is how the entries of a collection in brackets are set out.
+type spacing struct {
+	first, between, closing string // before the first entry, each later one, and the closing bracket
+	trailingComma           bool
+	spreadsInner            bool // a new collection inside it gets a line for each entry
+	written                 bool // it was learnt from entries in the file
+}
+
+// spacingOf follows the entries that were written. With none, spread gives each a line of its own.
+func (p *printer) spacingOf(v *value, depth int, spread bool) spacing {
+	s := spacing{between: p.space, closing: v.close}
+	for _, e := range v.entries {
+		if e.was == unwritten {
+			continue
+		}
+		if !s.written {
+			s.first, s.written = e.before, true
+		}
+		s.between, s.trailingComma, s.spreadsInner = p.space, e.comma, false
+		if at := strings.LastIndexByte(e.before, '\n'); at >= 0 {
+			s.between, s.spreadsInner = p.eol+e.before[at+1:], depth == 0 || strings.Contains(e.value.close, "\n")
+		}
+	}
+	if spread && !s.written && !v.empty() && !strings.Contains(s.closing, "#") {
+		s.closing = p.eol + p.indentation()
+		s.first, s.between = s.closing+p.step, s.closing+p.step
+	}
+	return s
+}
+
 func (p *printer) brackets(v *value, depth int, spread bool) {
-	brackets, closing, separator := bracketsOf(v.kind), v.close, p.space
+	brackets := bracketsOf(v.kind)
 	if v.shape == block {
 		p.write(brackets) // it has lost its entries
 		return
 	}
-	var last *entry // of those that were written
-	for _, e := range v.entries {
-		if e.was != unwritten {
-			last = e
-		}
-	}
-	first := ""
-	if last != nil {
-		first = v.entries[slices.IndexFunc(v.entries, func(e *entry) bool { return e.was != unwritten })].before
-		if at := strings.LastIndexByte(last.before, '\n'); at >= 0 {
-			separator = p.eol + last.before[at+1:]
-		}
-	} else if spread && !v.empty() && !strings.Contains(closing, "#") {
-		closing = p.eol + p.indentation()
-		first, separator = closing+p.step, closing+p.step
-	}
-	ownLines := strings.Contains(separator, "\n")
-
+	s := p.spacingOf(v, depth, spread)
 	p.write(brackets[:1])
 	left, begun, vacated := len(slices.Collect(v.live())), false, ""
 	for _, e := range v.entries {
 		before := e.before
 		switch {
-		case !begun && !strings.Contains(before, "#") && !strings.Contains(first, "#"):
-			before = first
+		case !begun && !strings.Contains(before+s.first, "#"):
+			before = s.first
 		case e.was == unwritten:
-			before = separator
+			before = s.between
 		case !strings.Contains(before, "\n") && vacated != "":
 			before = vacated
 		}
 		if vacated = ""; e.gone {
-			if at := strings.LastIndexByte(before, '\n'); at >= 0 {
-				if vacated = p.eol + before[at+1:]; strings.Contains(before, "#") {
-					p.trivia(strings.TrimSuffix(before[:at], "\r"))
-					p.inComment = true
-				}
-			}
+			vacated = p.vacate(before)
 			continue
 		}
 		p.trivia(before)
-		p.bracketed(e, depth, ownLines && (depth == 0 || last != nil && strings.Contains(last.value.close, "\n")))
+		p.bracketed(e, depth, s.spreadsInner)
 		left--
-		comma, after := left > 0 || last != nil && last.comma, e.after
-		if e.value.shape == blank && e.mark != "" && comma != e.comma {
-			after = " " // or the colon would be part of the key
-		} else if !comma {
-			after = ""
-		}
-		if p.write(after); comma {
-			p.write(",")
-		}
-		p.write(e.note)
-		begun, p.inComment = true, e.note != ""
+		p.finish(e, left > 0 || s.trailingComma)
+		begun = true
 	}
-	if begun || last == nil || p.inComment || strings.Contains(closing, "#") {
-		p.trivia(closing)
+	if begun || !s.written || p.inComment || strings.Contains(s.closing, "#") {
+		p.trivia(s.closing)
 	}
 	p.write(brackets[1:])
+}
+
+// vacate keeps the comments above a removed entry. If that began a line, it returns the start of that line.
+func (p *printer) vacate(before string) string {
+	at := strings.LastIndexByte(before, '\n')
+	if at < 0 {
+		return ""
+	}
+	if strings.Contains(before, "#") {
+		p.trivia(strings.TrimSuffix(before[:at], "\r"))
+		p.inComment = true
+	}
+	return p.eol + before[at+1:]
+}
+
+// finish writes what follows an entry in brackets.
+func (p *printer) finish(e *entry, comma bool) {
+	if e.value.shape == blank && e.mark != "" && comma != e.comma {
+		p.write(" ") // or the colon would be part of the key
+	} else if comma {
+		p.write(e.after)
+	}
+	if comma {
+		p.write(",")
+	}
+	p.write(e.note)
+	p.inComment = e.note != ""
 }
 
 func (p *printer) bracketed(e *entry, depth int, spread bool) {

@@ -19,7 +19,7 @@ import (
 type object = map[string]any
 
 func samples(t *testing.T) []string {
-	files := []string{handWritten, spreadJSON, flowYAML}
+	files := []string{handWritten, spreadJSON, flowYAML, strings.ReplaceAll(handWritten, "\n", "  \n")}
 	shelf := library.New(t.TempDir())
 	entries, err := shelf.Templates()
 	require.NoError(t, err)
@@ -64,9 +64,9 @@ func anyValue(depth int) *rapid.Generator[any] {
 func TestEditsMeanWhatTheySay(t *testing.T) {
 	// The model has no values that nodes share.
 	files := slices.DeleteFunc(samples(t), func(file string) bool { return strings.Contains(file, ": &") })
-	ownLine := regexp.MustCompile(`(?m)^\s*(# [A-Za-z .]+)$`)
+	ownLine := regexp.MustCompile(`(?m)^\s*(# [A-Za-z .]*[a-z.]) *$`)
 	rapid.Check(t, func(t *rapid.T) {
-		sample := rapid.OneOf(rapid.SampledFrom(files[:3]), rapid.SampledFrom(files)).Draw(t, "sample")
+		sample := rapid.OneOf(rapid.SampledFrom(files[:4]), rapid.SampledFrom(files)).Draw(t, "sample")
 		variant := rapid.SampledFrom([]string{"Plain", "CRLF", "BOM"}).Draw(t, "variant")
 		file := []byte(variants[variant](sample))
 		model := meaning(t, file)
@@ -84,6 +84,18 @@ func TestEditsMeanWhatTheySay(t *testing.T) {
 		require.Equal(t, variant == "CRLF", strings.Count(string(file), "\r\n") == strings.Count(string(file), "\n"))
 		for _, comment := range ownLine.FindAllStringSubmatch(sample, -1) {
 			require.Contains(t, string(file), comment[1])
+		}
+	})
+}
+
+// Where nodes share values there is no simple model, but no edit may be refused, and Apply checks each result.
+func TestAnchorsRefuseNoEdit(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		file := []byte(anchored)
+		for range rapid.IntRange(1, 8).Draw(t, "edits") {
+			result, err := edit.Apply(file, []edit.Op{drawOp(t, meaning(t, file))}, presets)
+			require.NoError(t, err, "%s", file)
+			file = result.File
 		}
 	})
 }

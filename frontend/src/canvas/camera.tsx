@@ -11,14 +11,14 @@ export const minZoom = 0.04;
 const readableZoom = 0.55;
 const margin = 24;
 
-/** Ways to bring things into view. It is a new object whenever the canvas changes size. */
-export function useCamera() {
+/** Ways to bring things into view, clear of a bar of this height along the top. It is a new object whenever the canvas changes size. */
+export function useCamera(bar = 0) {
   const { getViewport, setViewport } = useReactFlow();
   const width = useViewportStore((viewport) => viewport.width);
   const height = useViewportStore((viewport) => viewport.height);
   return useMemo(() => {
     function frame(bounds: Box, start: Box, least: number) {
-      const fitting = Math.min(1, (width - 2 * margin) / bounds.width, (height - 2 * margin) / bounds.height);
+      const fitting = Math.min(1, (width - 2 * margin) / bounds.width, (height - bar - 2 * margin) / bounds.height);
       const zoom = Math.max(least, fitting);
       // Along each axis, centre the graph if it fits, and otherwise come as near to centring its start as its ends allow.
       const offset = (room: number, from: number, length: number, focus: number) =>
@@ -28,7 +28,7 @@ export function useCamera() {
       void setViewport({
         zoom,
         x: offset(width, bounds.x, bounds.width, start.x + start.width / 2),
-        y: offset(height, bounds.y, bounds.height, start.y + start.height / 2),
+        y: bar + offset(height - bar, bounds.y, bounds.height, start.y + start.height / 2),
       });
     }
     return {
@@ -41,7 +41,11 @@ export function useCamera() {
         const { x, y, zoom } = getViewport();
         const pan = (offset: number, room: number, from: number, length: number) =>
           Math.max(Math.min(offset, room - margin - (from + length) * zoom), margin - from * zoom);
-        void setViewport({ zoom, x: pan(x, width, box.x, box.width), y: pan(y, height, box.y, box.height) });
+        void setViewport({
+          zoom,
+          x: pan(x, width, box.x, box.width),
+          y: bar + pan(y - bar, height - bar, box.y, box.height),
+        });
       },
       lookAt({ x, y }: Point) {
         const { zoom } = getViewport();
@@ -52,7 +56,7 @@ export function useCamera() {
         return { x: (width / 2 - x) / zoom, y: (height / 2 - y) / zoom };
       },
     };
-  }, [width, height, getViewport, setViewport]);
+  }, [bar, width, height, getViewport, setViewport]);
 }
 
 export function ZoomButtons({ onFit }: { onFit: () => void }) {

@@ -29,7 +29,7 @@ import { edgeAt, edgeOf, nodeOf, onCanvas, pointOf } from "./pointer";
 import { useOpenDraft, useSession } from "./session";
 import { dispatch } from "./shortcuts";
 import { useDetail, useSight } from "./sight";
-import { type Stock, useActions } from "./useActions";
+import { paletteHeight, type Stock, useActions } from "./useActions";
 import { useFaults, useFlowNodes } from "./useFlowNodes";
 import { useGraph } from "./useGraph";
 import { useMenus } from "./useMenus";
@@ -74,7 +74,7 @@ export function Board({ onInspect, onSavePreset }: Props) {
   const nodes = useFlowNodes(graph, sight, selection.nodes, faults.nodes);
   const actions = useActions(graph);
   const menus = useMenus(graph, actions, onSavePreset);
-  const camera = useCamera();
+  const camera = useCamera(paletteHeight);
   const { screenToFlowPosition } = useReactFlow();
   const [target, setTarget] = useState<string>();
   const frame = useRef<HTMLElement>(null);
@@ -148,7 +148,8 @@ export function Board({ onInspect, onSavePreset }: Props) {
     focus();
     if (!to && onCanvas(at)) menus.offerNodes({ after: fromNode.id, at: screenToFlowPosition(at) }, at);
     else if (to === fromNode.id && under?.closest(".react-flow__handle")) menus.offerNodes({ after: to }, at);
-    else if (to) void actions.connect(fromNode.id, to);
+    else if (to && graph.nodes.some(({ id, type }) => id === to && type !== "start"))
+      void actions.connect(fromNode.id, to);
   });
 
   const onHover = useSteady((at?: Point) => setTarget(at && edgeAt(at)));

@@ -4,6 +4,7 @@ import { type ReactNode, useState } from "react";
 import { useTranslation } from "react-i18next";
 import type { Key } from "../api/generated";
 import { useApi } from "../api/queries";
+import { useBuiltin } from "../i18n/builtin";
 import { Button } from "../ui/Button";
 import { Choice, Field, Input, Select, TextArea } from "../ui/Form";
 import { Live, NameInput, RemoveButton } from "./fields";
@@ -162,8 +163,9 @@ function ChoiceField(props: SlotProps) {
 
 function PresetField({ scope, spec }: SlotProps) {
   const { t } = useTranslation();
+  const builtin = useBuiltin();
   const presets = useApi("Presets", []).data ?? [];
-  const options = presets.map(({ id, name }): [string, string] => [id, name]);
+  const options = presets.map(({ id, name }): [string, string] => [id, builtin(name)]);
   return <Picker scope={{ ...scope, borrowed: {} }} spec={spec} options={[["", t("editor.none")], ...options]} />;
 }
 

@@ -24,6 +24,11 @@ function parse(type: string, text: string, was: unknown): unknown {
   return text.replace(/[ \t]+$/gm, "").trim() + (textOf(was).endsWith("\n") ? "\n" : "");
 }
 
+const lineLength = 38;
+
+const linesIn = (text: string) =>
+  text.split("\n").reduce((sum, line) => sum + (Math.ceil(line.length / lineLength) || 1), 0);
+
 /** A key whose value is typed. What it has by default, or from a preset, is its placeholder. */
 export function TextField({ scope, spec }: SlotProps) {
   const { t } = useTranslation();
@@ -31,8 +36,12 @@ export function TextField({ scope, spec }: SlotProps) {
   const [unreadable, setUnreadable] = useState(false);
   const byDefault = spec.type === "agent" || spec.type === "model" ? t("editor.keys.default") : (spec.default ?? "");
   const placeholder = show(spec.type, slot.borrowed) || byDefault;
+  // Its height follows only typing. A change on leaving it would move the next control from under a click.
+  const [typed, setTyped] = useState(show(spec.type, slot.own));
+  const rows = (least: number) => Math.min(Math.max(least, linesIn(typed || placeholder)), 12);
 
   async function onCommit(text: string, gesture: string) {
+    setTyped(text);
     try {
       const value = parse(spec.type, text, slot.own);
       setUnreadable(false);
@@ -44,17 +53,13 @@ export function TextField({ scope, spec }: SlotProps) {
 
   function control(given: TextControl) {
     const props = { ...given, placeholder, "data-testid": `key-${slot.key}` };
-    const lines = (given.value || placeholder)
-      .split("\n")
-      .reduce((sum, line) => sum + 1 + (line.length > 38 ? Math.floor(line.length / 38) : 0), 0);
-    const rows = (least: number) => Math.min(Math.max(least, lines), 12);
     switch (spec.type) {
       case "text":
         return <TextArea rows={rows(2)} {...props} />;
       case "command":
       case "list":
       case "schema":
-        return <TextArea rows={rows(1)} className="mono" spellCheck={false} {...props} />;
+        return <TextArea rows={rows(spec.type === "schema" ? 5 : 1)} className="mono" spellCheck={false} {...props} />;
       case "expression":
         return <ExpressionInput node={scope.node} path={slot.key} {...props} />;
       case "model":

@@ -78,6 +78,7 @@ function mount(parent: HTMLElement, session: Session, label: string) {
       lineNumbers(),
       lintGutter(),
       highlightActiveLine(),
+      EditorView.lineWrapping,
       yaml(),
       syntaxHighlighting(colours),
       // The draft has the only history, so undoing is the same here as on the canvas.

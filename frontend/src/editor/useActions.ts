@@ -7,6 +7,8 @@ import { useSession } from "./session";
 import type { DrawnGraph, Moved } from "./useGraph";
 import { borrowedKeys, nodeKeys } from "./values";
 
+export const paletteHeight = 40;
+
 /** A kind of node to add. */
 export type Stock = { type: string } | { preset: string };
 
@@ -25,7 +27,7 @@ export type Actions = ReturnType<typeof useActions>;
 /** What a person can do on the canvas, as operations on the draft. */
 export function useActions(graph: DrawnGraph) {
   const session = useSession();
-  const camera = useCamera();
+  const camera = useCamera(paletteHeight);
   const { zoomIn, zoomOut } = useReactFlow();
   const { draft, boxes, unpinned, setMoved } = graph;
 

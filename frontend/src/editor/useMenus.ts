@@ -114,7 +114,6 @@ export function useMenus(graph: DrawnGraph, actions: Actions, onSavePreset: (nod
       !!actions.copied() && {
         title: t("editor.paste"),
         icon: ClipboardPaste,
-        hint: "",
         run: () => actions.paste(actions.copied(), spot()),
       },
       { title: t("editor.selectAll"), icon: SquareDashed, keys: "Mod+A", run: actions.selectAll },
