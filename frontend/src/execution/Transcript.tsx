@@ -14,6 +14,7 @@ import { type Block, gist, paragraphs, toBlocks } from "./blocks";
 import { useTranscript } from "./useTranscript";
 
 const nearPx = 40;
+const parsedPerWord = 1000;
 
 const likelyHeight = ({ kind, text }: Block) =>
   kind.startsWith("tool") || kind === "files" ? 40 : 19 * Math.max(text.split("\n").length, text.length / 100);
@@ -139,10 +140,7 @@ function BlockView({ block, plain, growing, open, onToggle }: BlockProps) {
   switch (block.kind) {
     case "text":
       if (plain || block.partial) return <PlainText text={block.text} />;
-      return (growing ? paragraphs(block.text) : [block.text]).map((text, index) => (
-        // biome-ignore lint/suspicious/noArrayIndexKey: paragraphs are only ever added at the end
-        <Markdown key={index} text={text} />
-      ));
+      return growing ? <Growing text={block.text} /> : <Markdown text={block.text} />;
     case "files":
       return (
         <p className="row hint touched">
@@ -179,4 +177,13 @@ function BlockView({ block, plain, growing, open, onToggle }: BlockProps) {
       {open && result && <PlainText text={result.text} />}
     </div>
   );
+}
+
+/** Text that is still arriving. A paragraph that would take a frame to parse is plain until it is complete. */
+function Growing({ text }: { text: string }) {
+  return paragraphs(text).map((text, index, { length }) => {
+    const Shown = index === length - 1 && text.length > parsedPerWord ? PlainText : Markdown;
+    // biome-ignore lint/suspicious/noArrayIndexKey: paragraphs are only ever added at the end
+    return <Shown key={index} text={text} />;
+  });
 }
