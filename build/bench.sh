@@ -37,8 +37,10 @@ window() {
 
 bench Engine ./app/scenarios 7
 bench History ./backend/service 200
+bench EditDraft ./backend/service 20
 bench DSH ./app/scenarios 10
 window History 5
 window Canvas 1
+window Edit 20
 window Stream 1
 window Open 5
