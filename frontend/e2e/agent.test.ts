@@ -66,6 +66,7 @@ test("two agents and a review: streamed, sent back, edited after a restart, acco
   await warmed;
   await page.getByTestId("node-coder").click();
   await shoot(page, "workflow");
+  await page.getByTestId("tab-run").click();
   await page.getByTestId("run").click();
 
   await shows(page.getByTestId("transcript"), /divides by the number.*cart\.go.*An empty cart/s);
