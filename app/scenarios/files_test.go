@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -23,7 +24,7 @@ import (
 func (u *user) sh(script string) string {
 	u.t.Helper()
 	cmd := exec.CommandContext(u.t.Context(), "sh", "-ec", script)
-	cmd.Dir, cmd.Env = u.dir, append(u.env[:len(u.env):len(u.env)], "GIT_AUTHOR_NAME=User", "GIT_AUTHOR_EMAIL=user@example.com", "GIT_COMMITTER_NAME=User", "GIT_COMMITTER_EMAIL=user@example.com")
+	cmd.Dir, cmd.Env = u.dir, slices.Concat(u.env, []string{"GIT_AUTHOR_NAME=User", "GIT_AUTHOR_EMAIL=user@example.com", "GIT_COMMITTER_NAME=User", "GIT_COMMITTER_EMAIL=user@example.com"})
 	output, err := cmd.CombinedOutput()
 	require.NoError(u.t, err, string(output))
 	return string(output)

@@ -42,9 +42,9 @@ type state struct {
 	Private bool   // Seen holds something that must stay out of every commit
 	Moving  bool   // the refs may not have reached Tip yet
 
-	Removed bool
+	Removed  bool
 	Prepared bool
-	Kept    snapshot.ID
+	Kept     snapshot.ID
 }
 
 // Name returns the branch's name.
