@@ -64,7 +64,7 @@ func Run(ctx context.Context, dirs paths.Dirs) (err error) {
 func appOptions(ctx context.Context, w *window, dirs paths.Dirs) *options.App {
 	last, state := w.memory.Window(), options.Normal
 	if last.Maximized {
-		state = options.Maximised //nolint:misspell // Wails's name
+		state = options.Maximised
 	}
 	drawing := linux.WebviewGpuPolicyNever
 	if gpu.Present(os.DirFS("/")) {

@@ -22,6 +22,18 @@ async function command(page: Page, typed: string, title = typed) {
   await page.keyboard.press("Enter");
 }
 
+test("with an agent, the first steps show until something has run", async () => {
+  const agents = { mine: { kind: "acp", command: [process.execPath] } }; // it is looked for, and never started
+  await baton.call("SaveSettings", { ...(await baton.call("Settings")), agents });
+  const page = await open(baton.url);
+  const steps = page.getByRole("region", { name: "Get started" });
+  await shows(steps, /mine is ready.*shop.*3\s+Run a workflow/s);
+  await shoot(page, "first-steps");
+  await accessible(page);
+  await baton.run("solo.yaml", "Open the shop", true);
+  await steps.waitFor({ state: "detached" });
+});
+
 test("the palette reaches pages, files, executions and preferences by keyboard, and waits out an input method", async () => {
   await baton.run("solo.yaml", "Sweep the stockroom", true);
   const page = await open(baton.url);
@@ -47,6 +59,9 @@ test("the palette reaches pages, files, executions and preferences by keyboard, 
   expect(new URL(page.url()).hash).toBe("");
   await page.keyboard.press("Enter");
   await shows(page.getByRole("tab", { selected: true }), "Prices");
+  await page.getByText("No prices yet").waitFor();
+  await command(page, "Add price");
+  await page.getByLabel("Cache read").waitFor();
 
   await command(page, "stockroom");
   await reaches(page, "completed");

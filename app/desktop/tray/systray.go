@@ -12,7 +12,7 @@ import (
 // icon calls open.
 func Run(views <-chan View, open func()) {
 	if !reachable() {
-		for range views { //nolint:revive // the sender must not wait
+		for range views { // the sender must not wait
 		}
 		return
 	}

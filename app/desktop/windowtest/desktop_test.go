@@ -35,9 +35,9 @@ type desktop struct {
 }
 
 // newDesktop starts one that has no session bus.
-func newDesktop(t testing.TB) *desktop {
-	d := &desktop{t: t, dir: t.TempDir()}
-	display := firstLine(t, d.command("Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-screen", "0", "1920x1080x24"))
+func newDesktop(tb testing.TB) *desktop {
+	d := &desktop{t: tb, dir: tb.TempDir()}
+	display := firstLine(tb, d.command("Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-screen", "0", "1920x1080x24"))
 	d.session = []string{
 		"DISPLAY=:" + display, "GDK_BACKEND=x11", "XDG_RUNTIME_DIR=" + d.dir, "LC_ALL=C.UTF-8", "NO_AT_BRIDGE=1",
 		"GSETTINGS_BACKEND=memory",
@@ -154,26 +154,26 @@ func (d *desktop) join(env []string) []string {
 }
 
 // serve starts a program, which ends with the test, along with whatever it has started.
-func serve(t testing.TB, cmd *exec.Cmd) {
+func serve(tb testing.TB, cmd *exec.Cmd) {
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true, Pdeathsig: syscall.SIGTERM}
-	require.NoError(t, cmd.Start(), "build/test.sh installs what these tests need")
-	t.Cleanup(func() {
+	require.NoError(tb, cmd.Start(), "build/test.sh installs what these tests need")
+	tb.Cleanup(func() {
 		_ = syscall.Kill(-cmd.Process.Pid, syscall.SIGTERM) // it may have ended
 		_ = cmd.Wait()
 	})
 }
 
 // firstLine serves a program that prints a line once it is ready.
-func firstLine(t testing.TB, cmd *exec.Cmd) string {
+func firstLine(tb testing.TB, cmd *exec.Cmd) string {
 	stdout, err := cmd.StdoutPipe()
-	require.NoError(t, err)
-	serve(t, cmd)
+	require.NoError(tb, err)
+	serve(tb, cmd)
 	line, err := bufio.NewReader(stdout).ReadString('\n')
-	require.NoError(t, err, "%s did not start", cmd.Path)
+	require.NoError(tb, err, "%s did not start", cmd.Path)
 	return strings.TrimSpace(line)
 }
 
-func write(t testing.TB, path, text string) {
-	require.NoError(t, os.MkdirAll(filepath.Dir(path), 0o750))
-	require.NoError(t, os.WriteFile(path, []byte(text), 0o600))
+func write(tb testing.TB, path, text string) {
+	require.NoError(tb, os.MkdirAll(filepath.Dir(path), 0o750))
+	require.NoError(tb, os.WriteFile(path, []byte(text), 0o600))
 }

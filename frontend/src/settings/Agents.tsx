@@ -5,6 +5,7 @@ import { api } from "../api/client";
 import type { Config, RosterStatus } from "../api/generated";
 import { useAction, useApi } from "../api/queries";
 import { useProject } from "../project/project";
+import { useCommands } from "../shell/commands";
 import { Button, ConfirmButton, IconButton } from "../ui/Button";
 import { ErrorNote, Loaded, Note } from "../ui/Note";
 import { Section } from "../ui/Page";
@@ -18,6 +19,7 @@ export function Agents({ config }: { config: Config }) {
   const offers = useApi("KnownAgents", []).data?.filter(({ name }) => !Object.hasOwn(config.agents, name)) ?? [];
   const save = useSaveSettings();
   const [editing, setEditing] = useState<RosterStatus | "new">();
+  useCommands([{ title: t("agents.add"), icon: Plus, run: () => setEditing("new") }]);
 
   const remove = (name: string) =>
     save.mutate(({ agents: { [name]: _, ...agents }, default_agent }) => ({
@@ -97,6 +99,12 @@ function AgentRow({ agent, model, onDefault, onEdit, onRemove }: RowProps) {
   const { t } = useTranslation();
   const project = useProject();
   const test = useAction(() => api.TestAgent(agent.name, project?.dir ?? ""));
+  const about = (action: string) => t("palette.choice", { of: action, name: agent.name });
+  useCommands([
+    { title: t("agents.edit", { name: agent.name }), icon: Pencil, run: onEdit },
+    !agent.default && { title: about(t("agents.makeDefault")), icon: Bot, run: onDefault },
+    !!project && agent.available && { title: about(t("agents.test")), icon: FlaskConical, run: () => test.mutate() },
+  ]);
   return (
     <li className="stack tight" data-testid={`agent-${agent.name}`}>
       <div className="row">

@@ -2,6 +2,7 @@ import { Stethoscope } from "lucide-react";
 import { useTranslation } from "react-i18next";
 import { api } from "../api/client";
 import { useAction } from "../api/queries";
+import { useCommands } from "../shell/commands";
 import { Button } from "../ui/Button";
 import { ErrorNote } from "../ui/Note";
 import { Section } from "../ui/Page";
@@ -11,6 +12,7 @@ const looks = { ok: "badge", warning: "badge status waiting", missing: "badge st
 export function Diagnosis() {
   const { t } = useTranslation();
   const doctor = useAction(() => api.Doctor());
+  useCommands([{ title: t("diagnosis.run"), icon: Stethoscope, run: () => doctor.mutate() }]);
   return (
     <Section
       title={t("diagnosis.title")}

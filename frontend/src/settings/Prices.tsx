@@ -2,6 +2,7 @@ import { Coins, Plus, Trash2 } from "lucide-react";
 import { useState } from "react";
 import { useTranslation } from "react-i18next";
 import type { Config, ConfigPrice } from "../api/generated";
+import { useCommands } from "../shell/commands";
 import { Button, IconButton } from "../ui/Button";
 import { Field, Form, Input } from "../ui/Form";
 import { Empty } from "../ui/Note";
@@ -33,6 +34,7 @@ export function Prices({ config }: { config: Config }) {
       ...rows,
       { id: (rows.at(-1)?.id ?? 0) + 1, model: "", input: "", cache_read: "", cache_write: "", output: "" },
     ]);
+  useCommands([{ title: t("prices.add"), icon: Plus, run: add }]);
 
   const save = useSaveSettings();
   function submit() {
