@@ -74,7 +74,7 @@ func (s *State) start(v *visit) {
 	s.steps = max(s.steps-1, 0)
 	s.move(n, Running)
 	start := Start{
-		Key: key, Node: n.def, Request: s.request(), Inputs: v.inputs, Sharers: n.peers(),
+		Key: key, Node: v.def, Request: s.request(), Inputs: v.inputs, Sharers: n.peers(),
 		Feedback: w.feedback, Previous: w.previous, Answers: w.answers, Failure: w.failure, Written: w.written,
 		Model: w.model, Session: w.session, Continued: w.replied, Muted: w.muted, Allowed: w.allowed,
 		Changed: s.past(n.path).changed, Open: s.past(n.path).unclosed(), Merge: w.merge,

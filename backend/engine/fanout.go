@@ -48,13 +48,7 @@ func (s *State) beginMap(v *visit) {
 }
 
 func (s *State) listItems(v *visit) ([]*node, error) {
-	def, scope := v.node.def, s.scope(v)
-	if v.node.item != nil {
-		scope.Item = v.node.item.value.Value()
-	}
-	if v.node.item != nil || len(v.node.sources()) == 1 {
-		scope.Result = v.soleSource()
-	}
+	def, scope := v.node.def, s.scopeBefore(v)
 	values, err := evalList(def.Over, scope)
 	if err != nil {
 		return nil, err
@@ -80,7 +74,9 @@ func (s *State) listItems(v *visit) ([]*node, error) {
 			def: def.Each, path: v.node.path + "[" + key + "]", frame: v.node.frame, status: Pending,
 			item: &item{owner: v, key: key, value: artifact},
 		}
-		byKey[key] = items[i]
+		if byKey[key] = items[i]; def.InOrder && i > 0 {
+			items[i].follow(items[i-1])
+		}
 	}
 	if def.After == nil {
 		return items, nil
@@ -171,11 +167,15 @@ func (n *node) link(after *workflow.Expr, scope workflow.Scope, byKey map[string
 		if before == nil {
 			return fmt.Errorf("its item %q waits for %q, which is not in the list", n.item.key, text)
 		}
-		n.item.after = append(n.item.after, before)
-		before.item.followers = append(before.item.followers, n)
-		n.unsettled++
+		n.follow(before)
 	}
 	return nil
+}
+
+func (n *node) follow(before *node) {
+	n.item.after = append(n.item.after, before)
+	before.item.followers = append(before.item.followers, n)
+	n.unsettled++
 }
 
 func checkOrder(items []*node) error {

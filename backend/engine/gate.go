@@ -16,8 +16,12 @@ const timeoutReason = "Nobody accepted this work in time. Check it again, and im
 func (s *State) openOutputGate(v *visit) {
 	n := v.node
 	r := s.judge(n, KindOutput, "Review the output of "+n.path+".")
+	if commands := s.proposed(v); len(commands) > 0 {
+		r.Message += " Accepting it lets Baton run exactly these commands:\n" + showCommands(commands...)
+	}
 	r.accept = func(Decided) {
 		v.accepted = true
+		s.approve(s.proposed(v)...) // after an edit, those that the person wrote
 		s.advance(v)
 	}
 	if !v.passesThrough() {
@@ -62,7 +66,7 @@ func (s *State) openEdgeGate(f *frame, e *workflow.Edge) *review {
 }
 
 func (s *State) openTask(v *visit) {
-	def := v.node.def
+	def := v.def
 	r := s.judge(v.node, KindTask, cmp.Or(def.Instructions, def.Name+" waits for you."))
 	r.accept = func(d Decided) {
 		output := workflow.Artifact{Name: workflow.OutputName, Kind: workflow.KindMarkdown, Text: d.Reason}

@@ -12,7 +12,7 @@ import (
 // of its own, and may use a revision whose graph has changed.
 
 func (s *State) takeOver(legacy Legacy) {
-	s.legacy = legacy
+	s.legacy, s.approved = legacy, slices.Clone(legacy.Approved)
 	s.legacy.Nodes, s.legacy.Carried = maps.Clone(legacy.Nodes), maps.Clone(legacy.Carried)
 	for path, past := range legacy.Past {
 		h := s.past(path)

@@ -21,6 +21,7 @@ const (
 	KindGuard      ReviewKind = "guard"
 	KindBudget     ReviewKind = "budget"
 	KindConflict   ReviewKind = "conflict"
+	KindCommand    ReviewKind = "command"
 	KindQuestion   ReviewKind = "question"
 	KindPermission ReviewKind = "permission"
 )
@@ -176,6 +177,6 @@ func (s *State) Subject(number int) (*workflow.Node, *workflow.Result) {
 	case r.node.visit == nil:
 		return r.node.def, nil
 	default:
-		return r.node.def, r.node.visit.result
+		return r.node.visit.def, r.node.visit.result
 	}
 }

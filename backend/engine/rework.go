@@ -11,11 +11,12 @@ import (
 
 // Legacy is what a rework takes over from the execution before it.
 type Legacy struct {
-	Target  string                      `json:"target,omitempty"` // the path that runs again whatever comes before it
-	Notes   []string                    `json:"notes,omitempty"`  // feedback for every agent that runs
-	Nodes   map[string]Inheritance      `json:"nodes,omitempty"`
-	Carried map[string][]workflow.Input `json:"carried,omitempty"` // to the head of each unfinished loop, by its last round
-	Past    map[string]Past             `json:"past,omitempty"`
+	Target   string                      `json:"target,omitempty"` // the path that runs again whatever comes before it
+	Notes    []string                    `json:"notes,omitempty"`  // feedback for every agent that runs
+	Nodes    map[string]Inheritance      `json:"nodes,omitempty"`
+	Carried  map[string][]workflow.Input `json:"carried,omitempty"`  // to the head of each unfinished loop, by its last round
+	Approved []string                    `json:"approved,omitempty"` // commands
+	Past     map[string]Past             `json:"past,omitempty"`
 }
 
 // Inheritance is a finished visit, with what people decided about it.
@@ -119,6 +120,7 @@ func (s *State) Restore(path string, edit func(*workflow.Node, *workflow.Result)
 // succession is what any execution that follows this one begins with. target is where it will differ.
 func (s *State) succession(target string) Started {
 	legacy := &Legacy{Notes: s.legacy.Notes, Nodes: map[string]Inheritance{}, Past: map[string]Past{}, Carried: map[string][]workflow.Input{}}
+	legacy.Approved = slices.Clone(s.approved)
 	s.root.walk(func(n *node) {
 		if l := n.def.Loop; l != nil && l.Head == n.def && !n.frame.loop(l).finished && n.frame.loop(l).carried != nil {
 			legacy.Carried[n.path] = n.frame.loop(l).carried

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"fmt"
 	"slices"
 
 	"baton/backend/workflow"
@@ -9,6 +10,7 @@ import (
 // visit is one time round for a node.
 type visit struct {
 	node    *node
+	def     *workflow.Node // the node's, with its placeholders and its command filled in
 	number  int
 	inputs  []workflow.Input
 	result  *workflow.Result
@@ -36,6 +38,7 @@ type history struct {
 	feedback []string
 	told     int    // how much of the feedback its last visit had
 	session  string // set by a rejection that leaves its inputs as they were
+	command  string // given by a person, for a check that had none
 	timeouts int    // rejections by a time-out
 }
 
@@ -51,7 +54,7 @@ func (s *State) past(path string) *history {
 func (s *State) begin(n *node) {
 	h := s.past(n.path)
 	h.visits++
-	v := &visit{node: n, number: h.visits, inputs: n.gather()}
+	v := &visit{node: n, def: n.def, number: h.visits, inputs: n.gather()}
 	n.visit, n.insisted = v, false
 	s.claim(v)
 	switch kind := n.def.Type; {
@@ -63,15 +66,28 @@ func (s *State) begin(n *node) {
 		s.beginMap(v)
 	case kind == workflow.Subworkflow:
 		s.beginSubworkflow(v)
+	case !s.bind(v):
 	case v.spare != nil:
 		s.inherit(v)
 	case kind == workflow.HumanTask:
 		n.markFresh()
 		s.openTask(v)
+	case n.def.RunFrom != nil:
+		n.markFresh()
+		s.beginCommand(v)
 	default:
 		n.markFresh()
 		s.beginWork(v)
 	}
+}
+
+// bind fills in a visit's placeholders, or fails the execution and reports false.
+func (s *State) bind(v *visit) bool {
+	def, err := v.def.Bind(v.node.frame.inputs)
+	if v.def = def; err != nil {
+		s.fail(v.node, fmt.Sprintf("%s cannot start: %v.", v.node.path, err))
+	}
+	return err == nil
 }
 
 // passesThrough reports whether what crosses the node's edges is its inputs, not a result of its own.

@@ -147,7 +147,7 @@ type Review struct {
 	Execution string            `json:"execution"`
 	Workflow  string            `json:"workflow"`
 	Node      string            `json:"node"`
-	Kind      string            `json:"kind"` // output, edge, task, route, dead_end, trouble, guard, budget, conflict, question or permission
+	Kind      string            `json:"kind"` // output, edge, task, route, dead_end, trouble, guard, budget, conflict, command, question or permission
 	Message   string            `json:"message"`
 	Actions   []workflow.Action `json:"actions"`
 	Choices   []Choice          `json:"choices"`   // an accept names one of them, unless there is only one

@@ -42,7 +42,7 @@ func (o *opened) view() Workflow {
 func nodeView(n *workflow.Node, layout map[string]workflow.Point) Node {
 	view := Node{
 		ID: n.ID, Type: string(n.Type), Name: n.Name, Role: n.Role, Model: n.Model,
-		Summary:  cmp.Or(n.Identity, n.Run, n.Instructions, n.Over.String(), n.Workflow),
+		Summary:  cmp.Or(n.Identity, n.Run, n.RunFrom.String(), n.Instructions, n.Over.String(), n.Workflow),
 		ReadOnly: n.Access.ReadOnly, Review: n.Review != nil, Disabled: n.Disabled,
 	}
 	if position, ok := layout[n.ID]; ok {

@@ -11,17 +11,17 @@ import (
 )
 
 // Completions lists what the expression under a key can read, nearest first. The key is `when`,
-// for an edge from the node, or one of a map's, such as `over` or `each.key`.
+// for an edge from the node, or one of the node's own, such as `over` or `each.key`.
 func (w *Workflow) Completions(n *Node, key string) []string {
 	var names []string
 	onEdge, nested := key == "when", strings.Contains(key, ".")
-	if onEdge {
+	if onEdge || key == "commands" {
 		names = resultReads(n, "")
-		if n.Loop != nil {
+		if onEdge && n.Loop != nil {
 			names = append(names, "exhausted")
 		}
 	} else {
-		if key != "over" {
+		if key != "over" && key != "run_from" {
 			names = append(names, "item")
 		}
 		if source := solePredecessor(n); source != nil && !nested {

@@ -99,11 +99,11 @@ func describeKey(name, owner string) Key {
 		return Key{Type: "text"}
 	case "agent", "model", "preset", "workflow", "schema":
 		return Key{Type: name}
-	case "when", "over", "key", "after":
+	case "when", "over", "key", "after", "run_from", "commands":
 		return Key{Type: "expression"}
 	case "files", "sections", "artifacts", "options":
 		return Key{Type: "list"}
-	case "isolate", "required":
+	case "isolate", "required", "in_order":
 		return Key{Type: "flag", Default: "false"}
 	case "enabled":
 		return Key{Type: "flag", Default: "true"}

@@ -52,13 +52,18 @@ func (r *reader) readSchema(f field) *Schema {
 // innerPath reads a path that stays inside the working directory on every system.
 func (r *reader) innerPath(f field) string {
 	written := r.filled(f, "a path inside the working directory")
-	clean := path.Clean(strings.ReplaceAll(written, `\`, "/"))
-	first, _, _ := strings.Cut(clean, "/")
-	elsewhere := first == "~" || len(first) >= 2 && first[1] == ':'
-	if written != "" && (clean == "." || elsewhere || !fs.ValidPath(clean) || strings.ContainsFunc(clean, unicode.IsControl)) {
+	clean, inside := cleanPath(strings.ReplaceAll(written, `\`, "/"))
+	if written != "" && !inside {
 		r.report(badPath.at(f.line, written, f.key))
 	}
 	return clean
+}
+
+func cleanPath(written string) (clean string, inside bool) {
+	clean = path.Clean(written)
+	first, _, _ := strings.Cut(clean, "/")
+	elsewhere := first == "~" || len(first) >= 2 && first[1] == ':'
+	return clean, clean != "." && !elsewhere && fs.ValidPath(clean) && !strings.ContainsFunc(clean, unicode.IsControl)
 }
 
 func (r *reader) readAccess(f field) Access {
@@ -103,8 +108,15 @@ func (r *reader) completeAgent(n *Node, line int) {
 	if len(c.Sections) > 0 && n.Format == KindJSON {
 		r.report(conflict.at(line, "`contract.sections`", "an output in JSON, which has no headings"))
 	}
+	if n.Commands != nil && n.Review == nil {
+		r.report(missingKey.at(line, "review", "`commands` are approved by accepting it, so set it to true"))
+	}
+	access := Access{ReadOnly: n.Access.ReadOnly}
+	for _, glob := range n.Access.Globs {
+		access.Globs = append(access.Globs, standIn(glob))
+	}
 	for _, file := range append([]string{c.Verdict, c.Defects}, c.Files...) {
-		if file != "" && !n.Access.Allows(file) {
+		if file != "" && !access.Allows(standIn(file)) {
 			r.report(conflict.at(line, "A contract that asks for "+strconv.Quote(file), "an `access` that forbids writing it"))
 		}
 	}

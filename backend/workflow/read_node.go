@@ -35,11 +35,11 @@ func ownKeys(kind NodeType) []string {
 var (
 	agentKeys = []string{
 		"identity", "role", "input", "output", "agent", "model", "format", "contract",
-		"access", "isolate", "timeout", "retries", "backoff", "on_failure", "budget",
+		"access", "isolate", "timeout", "retries", "backoff", "on_failure", "budget", "commands",
 	}
-	checkKeys       = []string{"run", "timeout", "access", "isolate"}
+	checkKeys       = []string{"run", "run_from", "timeout", "access", "isolate"}
 	taskKeys        = []string{"instructions", "actions", "timeout", "on_timeout"}
-	mapKeys         = []string{"over", "each", "key", "after", "concurrency"}
+	mapKeys         = []string{"over", "each", "key", "after", "in_order", "concurrency"}
 	subworkflowKeys = []string{"workflow"}
 )
 
@@ -105,8 +105,11 @@ func (r *reader) readNode(n *Node, f field, depth int) {
 	if n.Type == Agent {
 		r.completeAgent(n, f.line)
 	}
+	if n.RunFrom != nil && n.Run != "" {
+		r.report(conflict.at(f.line, "`run`", "`run_from`"))
+	}
 	for _, required := range requiredKeys {
-		if complete && required.of == n.Type && indexOf(settings, required.key) < 0 {
+		if complete && n.RunFrom == nil && required.of == n.Type && indexOf(settings, required.key) < 0 {
 			r.report(missingKey.at(f.line, required.key, required.wanted))
 		}
 	}
@@ -193,6 +196,12 @@ func (r *reader) readOwnKey(n *Node, f field, depth int) {
 		n.Budget, n.OwnBudget = whole[int64](r, f, 1, maxBudget), true
 	case "run":
 		n.Run = r.filled(f, "a shell command")
+	case "run_from":
+		n.RunFrom = r.expression(f)
+	case "commands":
+		n.Commands = r.expression(f)
+	case "in_order":
+		n.InOrder = r.flag(f, false)
 	case "instructions":
 		n.Instructions = r.text(f)
 	case "over":

@@ -37,6 +37,8 @@ func (r *reader) expression(f field) *Expr {
 		r.report(badExpression.at(f.line, f.key, text, "it gives neither true nor false"))
 	case f.key == "over" && !e.canGive(reflect.Slice):
 		r.report(badExpression.at(f.line, f.key, text, "it does not give a list"))
+	case f.key == "run_from" && !e.canGive(reflect.String):
+		r.report(badExpression.at(f.line, f.key, text, "it does not give text"))
 	}
 	return &e
 }
@@ -68,8 +70,14 @@ func (r *reader) checkReads(order []*Node) {
 		for _, e := range n.Out {
 			c.check(e.When, place{node: n, source: n, onEdge: true})
 		}
-		for m := n; m != nil && m.Type == Map; m = m.Each {
+		for m := n; m != nil; m = m.Each {
+			c.checkPlaceholders(m)
+			c.check(m.Commands, place{node: n, source: m, onEdge: true, hasItem: m != n})
+			if m.Type != Map && m.RunFrom == nil {
+				continue
+			}
 			at := place{node: n, source: solePredecessor(n), hasItem: m != n, inItem: m != n}
+			c.check(m.RunFrom, at)
 			c.check(m.Over, at)
 			at.hasItem = true
 			c.check(m.Key, at)
@@ -127,7 +135,7 @@ func (c *readChecker) whyNot(e *Expr, use read, at place) string {
 		return "that is set only on an edge from a node in a loop. Move the condition to such an edge"
 	case !slices.Contains(resultNames, use.name), at.inItem && use.name == "output":
 	case at.inItem, at.source == nil && c.ordered:
-		return "no single node comes before this map. Name the one you mean, as in nodes.ID." + use.name
+		return "no single node comes before this one. Name the one you mean, as in nodes.ID." + use.name
 	case at.source != nil:
 		return c.whyNotOf(at.source, e, use)
 	}

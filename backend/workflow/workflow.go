@@ -121,6 +121,7 @@ type Node struct {
 	OnFailure                     OnFailure
 	Budget                        int64
 	OwnBudget                     bool
+	Commands                      *Expr // those that accepting its review approves
 
 	// Agents and checks.
 	Access  Access
@@ -128,7 +129,8 @@ type Node struct {
 	Timeout time.Duration // of one attempt; zero is unlimited
 
 	// Checks.
-	Run string
+	Run     string
+	RunFrom *Expr // gives the command, in place of Run
 
 	// Human tasks.
 	Instructions string
@@ -138,6 +140,7 @@ type Node struct {
 	Over, Key, After *Expr
 	Each             *Node
 	Concurrency      int
+	InOrder          bool // each item waits for the one before
 
 	// Subworkflows.
 	Workflow string
@@ -146,6 +149,7 @@ type Node struct {
 	Index   int     // in Workflow.Nodes
 	In, Out []*Edge // in file order, closing edges included
 	Loop    *Loop   // the innermost loop that holds this node, or nil
+	open    bool    // it has placeholders for Bind
 }
 
 // Routes lists the route names on the node's edges, once each, in file order.

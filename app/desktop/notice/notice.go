@@ -22,6 +22,7 @@ var reviewTitles = map[string]string{
 	"route":      "A route must be chosen",
 	"dead_end":   "The work has no way on",
 	"conflict":   "Changes are in conflict",
+	"command":    "A command needs approval",
 	"question":   "An agent has a question",
 	"permission": "A permission is needed",
 	"trouble":    "An agent needs help",

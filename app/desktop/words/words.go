@@ -67,6 +67,7 @@ var chinese = map[string]string{
 	"A review is waiting":         "有一项审核等待处理",
 	"A task is waiting":           "有一项任务等待处理",
 	"A route must be chosen":      "需要选择下一步的去向",
+	"A command needs approval":    "有命令需要批准",
 	"The work has no way on":      "工作无法继续前进",
 	"Changes are in conflict":     "改动发生冲突",
 	"An agent has a question":     "智能体有一个问题",

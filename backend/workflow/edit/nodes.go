@@ -172,7 +172,7 @@ func redirect(root *value, renamed map[string]string) {
 	id := func(old string) string { return cmp.Or(renamed[old], old) }
 	for node := range root.get("nodes").live() {
 		for keys := node.value; keys != nil; keys = keys.get("each") {
-			for _, key := range []string{"over", "key", "after"} {
+			for _, key := range []string{"over", "key", "after", "run_from", "commands"} {
 				change(keys.get(key), reads)
 			}
 		}

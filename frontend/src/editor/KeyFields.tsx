@@ -23,6 +23,8 @@ const rare = new Set([
   "backoff",
   "on_failure",
   "budget",
+  "commands",
+  "run_from",
   "artifacts",
   "mapping",
 ]);

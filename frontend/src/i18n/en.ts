@@ -325,6 +325,7 @@ export const en = {
       guard: "Guard tripped",
       budget: "Budget spent",
       conflict: "Conflict",
+      command: "Command",
       question: "Question",
       permission: "Permission",
     },

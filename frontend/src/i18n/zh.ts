@@ -325,6 +325,7 @@ export const zh: typeof en = {
       guard: "触发防护",
       budget: "预算用尽",
       conflict: "合并冲突",
+      command: "命令",
       question: "提问",
       permission: "权限请求",
     },

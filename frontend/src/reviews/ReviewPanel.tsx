@@ -102,11 +102,12 @@ export function ReviewPanel({ id, linked, onDecided }: Props) {
 
 function Message({ review: { kind, message } }: { review: ReviewDetail }) {
   const say = useBuiltin();
-  if (kind === "output" || kind === "route") return null; // the header and the form say all that it would
+  // The header and the form say all that it would, unless it goes on to list commands.
+  if ((kind === "output" && !message.includes("\n")) || kind === "route") return null;
   if (kind === "task" || kind === "question") return <Markdown text={kind === "task" ? say(message) : message} />;
   // A command or an error has to be read exactly as it is.
   return (
-    <div className={kind === "permission" ? "card padded" : "prose"}>
+    <div className={["permission", "command", "output"].includes(kind) ? "card padded" : "prose"}>
       <PlainText text={say(message)} />
     </div>
   );
