@@ -34,7 +34,7 @@ type Library struct{ templates, presets shelf }
 // New touches no file. A folder is made when something is first saved in it.
 func New(configDir string) *Library {
 	l := &Library{}
-	l.templates = shelf{noun: "template", configDir: configDir, inspect: l.inspectTemplate}
+	l.templates = shelf{noun: "template", unlisted: "tracks", configDir: configDir, inspect: l.inspectTemplate}
 	l.presets = shelf{noun: "preset", configDir: configDir, inspect: l.inspectPreset}
 	return l
 }

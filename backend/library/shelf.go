@@ -17,13 +17,14 @@ import (
 
 const extension = ".yaml"
 
-//go:embed templates presets
+//go:embed templates presets tracks
 var builtins embed.FS
 
 // shelf holds the entries of one kind: a folder of built-in ones, and the same folder of the user's.
 type shelf struct {
 	noun      string
 	configDir string
+	unlisted  string // another folder of built-in ones, which are not for running by themselves
 	inspect   func(id string, text []byte) (Entry, []workflow.Problem)
 }
 
@@ -32,8 +33,16 @@ func (s shelf) file(id string) string { return s.folder() + "/" + id + extension
 func (s shelf) path(id string) string { return filepath.Join(s.configDir, s.file(id)) }
 
 func (s shelf) builtin(id string) bool {
-	_, err := fs.Stat(builtins, s.file(id))
+	_, err := s.readBuiltin(id)
 	return err == nil
+}
+
+func (s shelf) readBuiltin(id string) ([]byte, error) {
+	text, err := builtins.ReadFile(s.file(id))
+	if err != nil && s.unlisted != "" {
+		return builtins.ReadFile(s.unlisted + "/" + id + extension)
+	}
+	return text, err
 }
 
 func (s shelf) ids() ([]string, error) {
@@ -91,8 +100,8 @@ func (s shelf) read(id string) ([]byte, error) {
 	if !workflow.ValidID(id) {
 		return nil, s.unknown(id)
 	}
-	if s.builtin(id) {
-		return builtins.ReadFile(s.file(id))
+	if text, err := s.readBuiltin(id); err == nil {
+		return text, nil
 	}
 	text, err := os.ReadFile(s.path(id))
 	return text, s.explain("read", id, err)
