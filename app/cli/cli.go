@@ -34,6 +34,8 @@ type cli struct {
 	options        service.Options
 	svc            *service.Service // nil unless open
 	exit           int              // the exit code, unless the command returns an error
+
+	afterDriving func(context.Context) error // if set, comes between driving an execution and printing it
 }
 
 // Window opens the window, and returns once it is closed.

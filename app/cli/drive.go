@@ -22,6 +22,9 @@ func (c *cli) drive(ctx context.Context, id string) error {
 	if ctx.Err() != nil {
 		return c.interrupt(context.WithoutCancel(ctx), id)
 	}
+	if err == nil && c.afterDriving != nil {
+		err = c.afterDriving(ctx)
+	}
 	if err != nil {
 		return err
 	}

@@ -156,7 +156,6 @@ func TestABranch(t *testing.T) {
 		u.sh(nine + commitAll + "; sed -i s/1/mine/ list.txt")
 		return u
 	}
-	words := func(text string) string { return strings.Join(strings.Fields(text), " ") }
 
 	t.Run("CommitsOnlyTheExecutionsChangesAndMergesWhenAsked", func(t *testing.T) {
 		u := onBranch(t)

@@ -73,6 +73,7 @@ func (r *Runner) ChangedFiles(ctx context.Context, project *snapshot.Project, fr
 	if err != nil {
 		return nil, fmt.Errorf("compare snapshots: %w", err)
 	}
+	changes = slices.DeleteFunc(changes, func(change snapshot.Change) bool { return r.Unattributed(change.Path) })
 	files, room := make([]workflow.File, len(changes)), newAllowance()
 	var entries []snapshot.Entry
 	var hashes []*string

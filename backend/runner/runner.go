@@ -39,6 +39,7 @@ type Options struct {
 	Sandboxed func(agent string) bool // its host enforces read-only access
 
 	DocumentBudgets func() (projectdocs.Budgets, error) // from the settings
+	Unattributed    func(path string) bool              // Baton itself writes it while nodes work
 
 	// Ended tidies up after an execution, while its last driver still has the lock.
 	Ended func(context.Context, *db.Execution, engine.Status)
@@ -176,6 +177,13 @@ func (r *Runner) Wait(ctx context.Context, id string) (drove bool, err error) {
 	defer r.mu.Unlock()
 	err, drove = r.ended[id]
 	return drove, err
+}
+
+// Drove reports whether any execution has had its turn with this Runner.
+func (r *Runner) Drove() bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return len(r.ended) > 0
 }
 
 // Close halts every attempt and waits for the drivers. Their executions can be resumed.

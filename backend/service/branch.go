@@ -79,7 +79,7 @@ func (s *Service) startOnBranch(ctx context.Context, plan store.Plan, request Br
 		return "", err
 	}
 	made, err := branch.Create(ctx, branch.CreateOptions{
-		Git: program, Project: project, Owner: plan.ID, Name: plan.NewBranch, Home: s.branchHome(plan.ID), FromEdits: request.From == FromEdits,
+		Git: program, Project: project, Owner: plan.ID, Name: plan.NewBranch, Base: request.Base, Home: s.branchHome(plan.ID), FromEdits: request.From == FromEdits,
 	})
 	if err != nil {
 		return "", refusal(err)

@@ -29,12 +29,13 @@ func (s *Service) Projects(ctx context.Context) ([]Project, error) {
 
 func projectView(dir string) Project { return Project{Dir: dir, Name: filepath.Base(dir)} }
 
-// OpenProject makes an existing folder the latest project.
+// OpenProject makes an existing folder the latest project, and adopts its tasks.
 func (s *Service) OpenProject(ctx context.Context, dir string) (Project, error) {
 	dir, err := workspace.Resolve(dir)
 	if err != nil {
 		return Project{}, refusal(err)
 	}
+	_ = s.scanTasks(ctx, dir) // the board meets the same error, and reports it
 	return projectView(dir), s.store.Write(ctx, func(q *db.Queries) error {
 		return q.PutProject(ctx, db.PutProjectParams{Dir: dir, OpenedAt: time.Now().UnixMicro()})
 	})

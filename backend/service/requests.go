@@ -21,6 +21,7 @@ type RunRequest struct {
 type BranchRequest struct {
 	Name string `json:"name,omitempty"` // default: baton/ID
 	From string `json:"from,omitempty"` // head or edits; needed when there are uncommitted edits
+	Base string `json:"-"`              // the commit to start from, if not HEAD
 }
 
 // Decision is a person's answer to a review.

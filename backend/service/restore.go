@@ -5,11 +5,13 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"slices"
 	"strings"
 
 	"baton/backend/engine"
 	"baton/backend/store"
 	"baton/backend/store/db"
+	"baton/backend/task"
 	"baton/backend/workspace/snapshot"
 )
 
@@ -35,7 +37,7 @@ func (s *Service) PreviewRestore(ctx context.Context, id, node string) (RestoreP
 	if err != nil {
 		return RestorePreview{}, err
 	}
-	plan, err := project.PlanUndo(ctx, id, spans)
+	plan, err := planUndo(ctx, project, id, spans)
 	return RestorePreview{Note: restoreNote + vanishedNote(plan), Steps: listOf(plan.Steps, func(step snapshot.Step) RestoreStep { return RestoreStep(step) })}, err
 }
 
@@ -75,7 +77,7 @@ func (s *Service) undo(ctx context.Context, execution db.Execution, spans []snap
 	}
 	defer release()
 	ctx = context.WithoutCancel(ctx)
-	plan, err := project.PlanUndo(ctx, execution.ID, spans)
+	plan, err := planUndo(ctx, project, execution.ID, spans)
 	if err == nil {
 		_, err = project.Apply(ctx, plan, snapshot.ApplyOptions{Owner: execution.ID, Overwrite: overwrite, Around: keep})
 	}
@@ -84,6 +86,13 @@ func (s *Service) undo(ctx context.Context, execution db.Execution, spans []snap
 			strings.Join(conflict.Paths, ", "), cmp.Or(vanishedNote(plan), " They have been edited since."))
 	}
 	return err
+}
+
+// planUndo leaves each task.json alone, as Baton keeps those current.
+func planUndo(ctx context.Context, project *snapshot.Project, owner string, spans []snapshot.Span) (snapshot.Plan, error) {
+	plan, err := project.PlanUndo(ctx, owner, spans)
+	plan.Steps = slices.DeleteFunc(plan.Steps, func(step snapshot.Step) bool { return task.IsFile(step.Path) })
+	return plan, err
 }
 
 // lockDir makes this the only writer of a folder, or refuses if an agent is at work there: a person

@@ -19,6 +19,7 @@ import (
 	"baton/backend/runner"
 	"baton/backend/shellenv"
 	"baton/backend/store"
+	"baton/backend/task"
 	"baton/backend/workspace/snapshot"
 )
 
@@ -47,6 +48,7 @@ type Service struct {
 	runner    *runner.Runner
 	vault     *snapshot.Vault
 	env       func() []string
+	scanned   sync.Map // the projects whose tasks this process has looked for
 
 	life       context.Context //nolint:containedctx // of what runs in the background, until Close
 	end        context.CancelFunc
@@ -68,7 +70,7 @@ func Open(ctx context.Context, options Options) (*Service, error) {
 	s.roster = roster.New(roster.Options{Dirs: dirs, Env: s.env, Processes: s.processes})
 	s.vault = snapshot.NewVault(filepath.Join(dirs.Data, snapshotsDir), []string{dirs.Data, dirs.Config, dirs.State, dirs.Cache}, s.env)
 	s.runner = runner.New(runner.Options{
-		Store: stored, DataDir: dirs.Data, Processes: s.processes, Env: s.env, Agent: s.roster.Get, Vault: s.vault, Branch: s.openBranch, Ended: s.tidyUp,
+		Store: stored, DataDir: dirs.Data, Processes: s.processes, Env: s.env, Agent: s.roster.Get, Vault: s.vault, Unattributed: task.IsFile, Branch: s.openBranch, Ended: s.tidyUp,
 		Sandboxed: func(name string) bool {
 			settings, _ := s.Settings(s.life) // faulty settings fail the attempt by themselves
 			return settings.Agents[name].Kind != config.KindACP
@@ -84,6 +86,7 @@ func Open(ctx context.Context, options Options) (*Service, error) {
 	if options.Resident {
 		s.spawn(func(context.Context) { s.env() })
 		s.spawn(s.keepPruning)
+		s.spawn(s.keepTasks)
 		s.spawn(func(context.Context) { _ = s.processes.Reap() }) // every driver tries again, and reports
 	}
 	return s, nil
@@ -109,6 +112,9 @@ func (s *Service) shutDown() error {
 	s.mu.Unlock()
 	s.runner.Close()
 	s.background.Wait()
+	if s.runner.Drove() {
+		_ = s.followTasks(context.Background()) // so that each task.json is current; the next look at a task does it too
+	}
 	return errors.Join(s.roster.Close(), s.processes.Close(), s.store.Close())
 }
 

@@ -3,8 +3,10 @@ package testrig
 import (
 	"cmp"
 	"encoding/json"
+	"maps"
 	"net/http"
 	"net/http/httptest"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -178,23 +180,37 @@ func (m *Model) choose(request Request) Reply {
 		case "assistant":
 			step++
 		case "user":
-			if reply, ok := m.take(step, func(when string) bool { return when != "" && strings.Contains(message.Text, when) }); ok {
+			if reply, ok := m.take(step, message.Text, func(when string) bool { return when != "" && strings.Contains(message.Text, when) }); ok {
 				return reply
 			}
 		}
 	}
-	if reply, ok := m.take(step, func(when string) bool { return when == "" }); ok {
+	if reply, ok := m.take(step, "", func(when string) bool { return when == "" }); ok {
 		return reply
 	}
 	return Say("Done.")
 }
 
-func (m *Model) take(step int, matches func(when string) bool) (Reply, bool) {
+func (m *Model) take(step int, prompt string, matches func(when string) bool) (Reply, bool) {
 	for i, rule := range m.script {
 		if len(rule.Replies) > 0 && matches(rule.When) && m.used[i] < cmp.Or(rule.Times, m.used[i]+1) {
 			m.used[i]++
-			return rule.Replies[min(step, len(rule.Replies)-1)], true
+			return rule.Replies[min(step, len(rule.Replies)-1)].filled(regexp.MustCompile(rule.Match).FindString(prompt)), true
 		}
 	}
 	return Reply{}, false
+}
+
+func (r Reply) filled(match string) Reply {
+	r.Calls = slices.Clone(r.Calls)
+	for i := range r.Calls {
+		args := maps.Clone(r.Calls[i].Args)
+		for name, value := range args {
+			if text, ok := value.(string); ok {
+				args[name] = strings.ReplaceAll(text, "{{match}}", match)
+			}
+		}
+		r.Calls[i].Args = args
+	}
+	return r
 }

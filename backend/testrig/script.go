@@ -26,6 +26,10 @@ type Rule struct {
 	// repeats. So a list that ends in a tool call is an agent that loops.
 	Replies []Reply `json:"replies"`
 
+	// Match is a regular expression. What it finds in the prompt takes the place of {{match}} in the
+	// arguments of tool calls.
+	Match string `json:"match,omitempty"`
+
 	// Times is how many calls the rule answers, in all conversations, before the rules after it get
 	// their turn. Zero is no limit.
 	Times int `json:"times,omitempty"`

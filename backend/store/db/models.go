@@ -148,6 +148,16 @@ type Spending struct {
 	Unmetered  int64
 }
 
+type TaskEvent struct {
+	Seq     int64
+	Task    string
+	At      int64
+	Kind    string
+	Subject string
+	Detail  string
+	Note    string
+}
+
 type Unmerged struct {
 	Execution int64
 	Node      string

@@ -1,6 +1,7 @@
 package branch
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -33,6 +34,8 @@ type CreateOptions struct {
 	Git               *git.Program
 	Project           *snapshot.Project
 	Owner, Name, Home string
+	// Base is the commit to start from, if not HEAD.
+	Base string
 	// FromEdits puts the user's uncommitted edits in the worktree. They stay out of every commit.
 	FromEdits bool
 }
@@ -65,7 +68,7 @@ func (b *Branch) begin(ctx context.Context, options CreateOptions) error {
 	if err := CheckName(ctx, b.program, repo.Root, options.Name); err != nil {
 		return err
 	}
-	b.state = state{Owner: options.Owner, Name: options.Name, Into: repo.Current, Root: repo.Root, UsersGitDir: user.GitDir, Tip: repo.Head}
+	b.state = state{Owner: options.Owner, Name: options.Name, Into: repo.Current, Root: repo.Root, UsersGitDir: user.GitDir, Tip: cmp.Or(options.Base, repo.Head)}
 	if b.state.Subfolder, err = user.Text(ctx, "rev-parse", "--show-prefix"); err != nil {
 		return err
 	}

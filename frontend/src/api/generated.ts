@@ -2,6 +2,8 @@
 
 export interface Methods {
   AcceptCopies(review: string, ref: FileRef): Promise<string>;
+  AcceptTaskEdits(id: string): Promise<Task>;
+  AdaptTrack(dir: string, kind: string): Promise<string>;
   Agents(): Promise<RosterStatus[]>;
   Artifact(id: string, ref: ArtifactRef): Promise<Artifact>;
   Artifacts(id: string): Promise<Artifact[]>;
@@ -9,9 +11,11 @@ export interface Methods {
   AttemptArtifacts(id: string, number: number): Promise<Versioned[]>;
   AttemptChanges(id: string, number: number): Promise<ArtifactDiff>;
   AttemptInputs(id: string, number: number): Promise<AttemptInputs>;
+  Board(request: BoardRequest): Promise<Board>;
   BuiltInBudgets(): Promise<ConfigBudgets>;
   BuiltInDocumentBudgets(): Promise<ProjectdocsBudgets>;
   CloseBranch(id: string): Promise<null>;
+  CommitTask(id: string, message: string): Promise<TaskOutcome>;
   Compare(left: string, right: string): Promise<Comparison>;
   CompareArtifact(left: string, right: string, node: string, name: string): Promise<ArtifactDiff>;
   Completions(ref: string, node: string, key: string): Promise<string[]>;
@@ -19,14 +23,17 @@ export interface Methods {
   Delete(ids: string[]): Promise<null>;
   DeleteDocumentList(dir: string, version: string): Promise<null>;
   DeletePreset(id: string): Promise<null>;
+  DeleteTask(id: string): Promise<null>;
   DeleteTemplate(id: string): Promise<null>;
   DeleteWorkflow(ref: string): Promise<null>;
   Diff(id: string, ref: ArtifactRef, from: number): Promise<ArtifactDiff>;
   Discard(id: string, which: Unmerged): Promise<null>;
+  DiscardTaskEdits(id: string): Promise<Task>;
   Doctor(): Promise<Diagnosis>;
   Download(ref: FileRef): Promise<ApiDownload>;
   DraftDiff(id: string): Promise<ArtifactDiff>;
   EditDraft(request: DraftEdit): Promise<Draft>;
+  EditTask(edit: TaskEdit): Promise<Task>;
   EnableWorkflow(ref: string, enabled: boolean): Promise<null>;
   Execution(id: string): Promise<Execution>;
   Executions(request: ListRequest): Promise<ExecutionSummary[]>;
@@ -45,6 +52,9 @@ export interface Methods {
   LiveFiles(id: string, number: number): Promise<string[]>;
   MergeBranch(id: string): Promise<null>;
   Models(name: string): Promise<AgentModel[]>;
+  MoveStep(move: StepMove): Promise<TaskOutcome>;
+  MoveTask(move: TaskMove): Promise<TaskOutcome>;
+  NewTask(request: NewTaskRequest): Promise<Task>;
   OpenDraft(ref: string): Promise<Draft>;
   OpenFile(ref: FileRef): Promise<boolean>;
   OpenProject(dir: string): Promise<Project>;
@@ -64,6 +74,7 @@ export interface Methods {
   Prune(): Promise<number>;
   RedoDraft(id: string): Promise<Draft>;
   Repository(dir: string): Promise<Repository>;
+  ResetTrack(dir: string, kind: string): Promise<null>;
   Restore(id: string, ref: ArtifactRef): Promise<string>;
   RestoreRevision(id: string, revision: number): Promise<Draft>;
   Result(id: string): Promise<Versioned[]>;
@@ -81,6 +92,7 @@ export interface Methods {
   SaveDraft(request: DraftSave): Promise<Draft>;
   SavePreset(ref: string, node: string, id: string): Promise<Template>;
   SaveSettings(settings: Config): Promise<null>;
+  SaveTaskSettings(dir: string, settings: TaskSettings): Promise<TaskSettings>;
   SaveTemplate(ref: string, id: string): Promise<Template>;
   SavedCopies(ref: FileRef): Promise<string[]>;
   Settings(): Promise<Config>;
@@ -90,6 +102,10 @@ export interface Methods {
   Stop(id: string): Promise<null>;
   Storage(): Promise<Storage>;
   SyncDraft(id: string, version: number): Promise<Draft | null>;
+  Task(id: string): Promise<Task>;
+  TaskChanges(id: string): Promise<TaskChanges>;
+  TaskDocument(id: string, name: string): Promise<string>;
+  TaskSettings(dir: string): Promise<TaskSettings>;
   Tell(id: string, node: string, text: string): Promise<null>;
   Templates(): Promise<Template[]>;
   TestAgent(name: string, dir: string): Promise<AgentTest>;
@@ -232,6 +248,34 @@ export interface AttemptInputs {
   failure: string;
   round: number;
   rounds: number;
+}
+
+export interface Board {
+  cards: TaskCard[];
+  cells: BoardCell[];
+  types: Record<string, number>;
+  needs_you: number;
+  months: BoardMonth[];
+}
+
+export interface BoardCell {
+  type: string;
+  column: string;
+  count: number;
+}
+
+export interface BoardMonth {
+  month: string;
+  count: number;
+}
+
+export interface BoardRequest {
+  dir?: string;
+  text?: string;
+  type?: string;
+  needs_you?: boolean;
+  archive?: string;
+  limit?: number;
 }
 
 export interface Branch {
@@ -536,6 +580,18 @@ export interface ListRequest {
   workflow?: string;
 }
 
+export interface NewTaskRequest {
+  dir: string;
+  type: string;
+  title: string;
+  description?: string;
+  mode?: string;
+  name?: string;
+  workflow?: string;
+  depends_on?: string[];
+  auto_start?: boolean;
+}
+
 export interface Node {
   id: string;
   type: string;
@@ -754,6 +810,14 @@ export interface RunRequest {
   branch?: BranchRequest;
 }
 
+export interface StepMove {
+  task: string;
+  step: string;
+  to: string;
+  reason?: string;
+  waive?: boolean;
+}
+
 export interface Storage {
   executions: number;
   expendable: number;
@@ -761,6 +825,171 @@ export interface Storage {
   contents: number;
   snapshots: number;
   work: number;
+}
+
+export interface Task {
+  id: string;
+  project: string;
+  slug: string;
+  type: string;
+  mode: string;
+  title: string;
+  status: string;
+  stage: string;
+  column: string;
+  archive: string;
+  steps: TaskStep[];
+  activity: string;
+  tokens: Tokens | null;
+  needs: string;
+  problem: string;
+  execution: string;
+  execution_status: string;
+  branch: string;
+  depends_on: string[];
+  auto_start: boolean;
+  created_at: string;
+  updated_at: string;
+  description: string;
+  workflow: string;
+  folder: string;
+  stages: TaskStage[];
+  step_moves: Record<string, string[]>;
+  check: TaskEvidence | null;
+  waiting: Review[];
+  waits_for: string[];
+  edits: TaskDifference[];
+  documents: TaskDocument[];
+  events: TaskEvent[];
+  executions: ExecutionSummary[];
+  lessons: RunRequest | null;
+}
+
+export interface TaskCard {
+  id: string;
+  project: string;
+  slug: string;
+  type: string;
+  mode: string;
+  title: string;
+  status: string;
+  stage: string;
+  column: string;
+  archive: string;
+  steps: TaskStep[];
+  activity: string;
+  tokens: Tokens | null;
+  needs: string;
+  problem: string;
+  execution: string;
+  execution_status: string;
+  branch: string;
+  depends_on: string[];
+  auto_start: boolean;
+  created_at: string;
+  updated_at: string;
+}
+
+export interface TaskChanges {
+  diff: ArtifactDiff;
+  uncommitted: string[];
+  others: string[];
+  repository: boolean;
+  message: string;
+  gate: TaskGate | null;
+}
+
+export interface TaskDifference {
+  field: string;
+  was: string;
+  now: string;
+}
+
+export interface TaskDocument {
+  name: string;
+  size: number;
+}
+
+export interface TaskEdit {
+  task: string;
+  title?: string;
+  description?: string;
+  mode?: string;
+  depends_on?: string[];
+  auto_start?: boolean;
+}
+
+export interface TaskEvent {
+  at: string;
+  kind: string;
+  subject: string;
+  detail: string;
+  note: string;
+}
+
+export interface TaskEvidence {
+  command: string;
+  exit_code: number;
+  passed: boolean;
+  output: string;
+  snapshot: string;
+  execution: string;
+  attempt: number;
+  at: string;
+}
+
+export interface TaskGate {
+  name: string;
+  message: string;
+  remedy: string;
+  items?: string[];
+  review?: string;
+}
+
+export interface TaskMove {
+  task: string;
+  to?: string;
+  skip_planning?: boolean;
+  strict?: boolean;
+  branch?: boolean;
+  agent?: string;
+}
+
+export interface TaskOutcome {
+  task: Task;
+  gate: TaskGate | null;
+  execution: string;
+}
+
+export interface TaskSettings {
+  limit: number;
+  strict: boolean;
+  branches: boolean;
+  current: string;
+  tracks: Record<string, string>;
+}
+
+export interface TaskStage {
+  id: string;
+  planning: boolean;
+  status: string;
+}
+
+export interface TaskStep {
+  id: string;
+  title: string;
+  status: string;
+  spec?: string;
+  acceptance?: string[];
+  verification: string;
+  command?: string;
+  verified: boolean;
+  verifiedBy?: string;
+  verificationNotes?: string;
+  blockedReason?: string;
+  waived?: string;
+  evidence?: TaskEvidence;
+  review?: string;
 }
 
 export interface Template {

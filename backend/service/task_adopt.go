@@ -1,0 +1,176 @@
+package service
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"baton/backend/store"
+	"baton/backend/store/db"
+	"baton/backend/task"
+	"baton/backend/workspace"
+)
+
+// ImportTasks opens a project that has a .trellis folder, and adopts its tasks.
+func (s *Service) ImportTasks(ctx context.Context, dir string) (TaskImport, error) {
+	dir, err := workspace.Resolve(dir)
+	if err != nil {
+		return TaskImport{}, refusal(err)
+	}
+	if dir = task.ProjectOf(dir); dir == "" {
+		return TaskImport{}, refuse("That folder has no .trellis, so it has no tasks to import. Give a project that has one, or a workflow file.")
+	}
+	if _, err := s.OpenProject(ctx, dir); err != nil {
+		return TaskImport{}, err
+	}
+	open, err := s.Board(ctx, BoardRequest{Dir: dir})
+	if err != nil {
+		return TaskImport{}, err
+	}
+	archive, err := s.Board(ctx, BoardRequest{Dir: dir, Archive: wholeArchive})
+	counts := TaskImport{Dir: dir, Tasks: len(open.Cards), Archived: len(archive.Cards)}
+	for _, card := range slices.Concat(open.Cards, archive.Cards) {
+		if card.Problem != "" {
+			counts.Problems++
+		}
+	}
+	return counts, err
+}
+
+func (s *Service) taskProjects(ctx context.Context) ([]string, error) {
+	known, err := s.store.Queries().TaskProjects(ctx)
+	recent, failure := s.store.Queries().Projects(ctx, recentProjects)
+	return slices.Compact(slices.Sorted(slices.Values(append(known, recent...)))), errors.Join(err, failure)
+}
+
+// arrivals is how a project's folders differ from what is stored of them.
+type arrivals struct {
+	fresh   map[task.Folder]string
+	changed []string // ids
+}
+
+func (s *Service) lookForTasks(ctx context.Context, project string) (found arrivals, err error) {
+	rows, err := s.store.Queries().TaskStamps(ctx, project)
+	if err != nil {
+		return found, err
+	}
+	if found.fresh, err = task.Scan(project); err != nil {
+		return found, refuse("The tasks of %s cannot be listed: %v.", project, err)
+	}
+	for _, row := range rows {
+		folder := task.Folder{Archive: row.Archive, Slug: row.Slug}
+		if found.fresh[folder] != row.Stamp {
+			found.changed = append(found.changed, row.ID)
+		}
+		delete(found.fresh, folder)
+	}
+	return found, nil
+}
+
+// scanTasks adopts a project's new tasks, and notes which task.json files have changed or gone.
+func (s *Service) scanTasks(ctx context.Context, project string) error {
+	found, err := s.lookForTasks(ctx, project)
+	if err == nil && len(found.fresh)+len(found.changed) > 0 {
+		err = s.adoptTasks(ctx, project)
+	}
+	if err == nil {
+		s.scanned.Store(project, true)
+	}
+	return err
+}
+
+func (s *Service) adoptTasks(ctx context.Context, project string) error {
+	release, err := s.lockTasks(ctx, project)
+	if err != nil {
+		return err
+	}
+	defer release()
+	found, err := s.lookForTasks(ctx, project)
+	if err != nil {
+		return err
+	}
+	var ledgers []*ledger
+	var writes []func(*db.Queries) error
+	for _, id := range found.changed {
+		l, err := s.readLedger(ctx, id)
+		if err != nil {
+			return err
+		}
+		if l.readFile(); l.Gone && l.Status == task.Completed {
+			l.findInArchive(found.fresh)
+		}
+		// Of a task that only ever mirrored a folder, nothing is lost with the folder.
+		if l.Gone && l.Adopted && len(l.Executions)+len(l.DependsOn) == 0 {
+			writes = append(writes, func(q *db.Queries) error { return q.DeleteTask(ctx, id) })
+		} else if err := l.follow(ctx); err != nil {
+			return err
+		} else {
+			ledgers = append(ledgers, l)
+		}
+	}
+	for folder := range found.fresh {
+		l := &ledger{service: s, Task: task.Adopt(store.NewID(), project, folder)}
+		l.noted = l.Brief()
+		l.note("adopted", l.Stage, "")
+		ledgers = append(ledgers, l)
+	}
+	for _, l := range ledgers {
+		if put, err := l.changes(ctx); err != nil {
+			return err
+		} else if put != nil {
+			writes = append(writes, put)
+		}
+	}
+	return s.store.Write(ctx, func(q *db.Queries) (err error) {
+		for i := 0; i < len(writes) && err == nil; i++ {
+			err = writes[i](q)
+		}
+		return err
+	})
+}
+
+// findInArchive follows a completed task that somebody else has archived.
+func (l *ledger) findInArchive(fresh map[task.Folder]string) {
+	for folder := range fresh {
+		if folder.Slug == l.Slug && folder.Archive != "" {
+			delete(fresh, folder)
+			l.Archive = folder.Archive
+			l.note("archived", l.Archive, "")
+			l.readFile()
+			return
+		}
+	}
+}
+
+// AcceptTaskEdits makes a task what its task.json now says. An execution of it that waits is stopped.
+func (s *Service) AcceptTaskEdits(ctx context.Context, id string) (Task, error) {
+	shown, err := s.readLedger(ctx, id)
+	if err != nil {
+		return Task{}, err
+	}
+	return s.changeTask(ctx, id, func(l *ledger) error {
+		switch {
+		case l.Edited == nil:
+			return refuse("Nobody has changed the task.json of %s, so there is nothing to accept.", l.Slug)
+		case shown.Edited == nil || len(shown.Edited.Compare(*l.Edited)) > 0:
+			return refuse("The task.json of %s has changed since it was last shown. Look at the difference first.", l.Slug)
+		}
+		if err := l.abandon(ctx); err != nil {
+			return err
+		}
+		l.note("accepted", "", "")
+		l.Take(*l.Edited)
+		return nil
+	})
+}
+
+// DiscardTaskEdits writes a task's task.json again, as Baton knows the task.
+func (s *Service) DiscardTaskEdits(ctx context.Context, id string) (Task, error) {
+	return s.changeTask(ctx, id, func(l *ledger) error {
+		if l.Agreed == nil || l.Edited == nil && l.Fault == "" {
+			return refuse("Baton has no other version of the task.json of %s to go back to.", l.Slug)
+		}
+		l.note("discarded", "", "")
+		return refusal(l.Overwrite())
+	})
+}

@@ -1,0 +1,127 @@
+package service
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"maps"
+	"slices"
+	"strings"
+	"unicode"
+
+	"baton/backend/store/db"
+	"baton/backend/task"
+	"baton/backend/workspace"
+)
+
+const (
+	wholeArchive = "all"
+
+	cardsPerQuery = 1000
+)
+
+// Board lists the cards that match, with the counts for every filter.
+func (s *Service) Board(ctx context.Context, request BoardRequest) (board Board, err error) {
+	if request.Limit < 0 {
+		return board, refuse("The limit must be 0 or more.")
+	}
+	query := db.BoardRowsParams{Last: string(unicode.MaxRune)}
+	if request.Dir != "" {
+		if query.First, err = workspace.Resolve(request.Dir); err != nil {
+			return board, refusal(err)
+		}
+		query.Last = query.First
+	}
+	if err := s.refreshBoard(ctx, query.First); err != nil {
+		return board, err
+	}
+	words := strings.Fields(strings.ToLower(request.Text))
+	if len(words) > 0 {
+		query.Word = slices.MaxFunc(words, func(a, b string) int { return len(a) - len(b) })
+	}
+	err = s.store.Read(ctx, func(q *db.Queries) error {
+		rows, err := q.BoardRows(ctx, query)
+		if err != nil {
+			return err
+		}
+		rows = slices.DeleteFunc(rows, func(row db.BoardRowsRow) bool {
+			return slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(row.Words, word) })
+		})
+		var shown []int64
+		board, shown = tally(rows, request)
+		board.Cards, err = readCards(ctx, q, shown)
+		return err
+	})
+	return board, err
+}
+
+// refreshBoard catches up with executions and folders. A process that stays scans in the background.
+func (s *Service) refreshBoard(ctx context.Context, dir string) (err error) {
+	projects := []string{dir}
+	if dir == "" {
+		if projects, err = s.taskProjects(ctx); err != nil {
+			return err
+		}
+	}
+	for _, project := range projects {
+		if _, scanned := s.scanned.Load(project); !scanned || !s.options.Resident {
+			// Among many projects, one that is gone or unreadable keeps its cards as they were.
+			if err := s.scanTasks(ctx, project); err != nil && dir != "" {
+				return err
+			}
+		}
+	}
+	return s.followTasks(ctx)
+}
+
+// tally counts the rows, and picks those to show.
+func tally(rows []db.BoardRowsRow, request BoardRequest) (board Board, shown []int64) {
+	slices.SortFunc(rows, func(a, b db.BoardRowsRow) int {
+		return cmp.Or(cmp.Compare(b.UpdatedAt, a.UpdatedAt), cmp.Compare(b.Seq, a.Seq))
+	})
+	board.Types, board.Cells, board.Months = map[string]int{}, []BoardCell{}, []BoardMonth{}
+	cells, months := map[BoardCell]int{}, map[string]int{}
+	for _, row := range rows {
+		inView := row.Archive == request.Archive || request.Archive == wholeArchive && row.Archive != ""
+		ofType, wanted := request.Type == "" || row.Type == request.Type, row.Needs || !request.NeedsYou
+		if ofType && wanted && row.Archive != "" {
+			months[row.Archive]++
+		}
+		if inView && wanted {
+			board.Types[row.Type]++
+		}
+		if inView && ofType && row.Needs {
+			board.NeedsYou++
+		}
+		if cell := (BoardCell{Type: row.Type, Column: row.Place}); inView && ofType && wanted {
+			if cells[cell]++; request.Limit == 0 || cells[cell] <= request.Limit {
+				shown = append(shown, row.Seq)
+			}
+		}
+	}
+	for cell, count := range cells {
+		board.Cells = append(board.Cells, BoardCell{cell.Type, cell.Column, count})
+	}
+	slices.SortFunc(board.Cells, func(a, b BoardCell) int {
+		return cmp.Or(strings.Compare(a.Type, b.Type), slices.Index(task.Columns, a.Column)-slices.Index(task.Columns, b.Column))
+	})
+	for _, month := range slices.Backward(slices.Sorted(maps.Keys(months))) {
+		board.Months = append(board.Months, BoardMonth{month, months[month]})
+	}
+	return board, shown
+}
+
+func readCards(ctx context.Context, q *db.Queries, seqs []int64) ([]task.Card, error) {
+	cards := make([]task.Card, 0, len(seqs))
+	for some := range slices.Chunk(seqs, cardsPerQuery) {
+		stored, err := q.TaskCards(ctx, some)
+		for i := 0; i < len(stored) && err == nil; i++ {
+			cards = append(cards, task.Card{})
+			err = json.Unmarshal(stored[i], &cards[len(cards)-1])
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return cards, nil
+}
