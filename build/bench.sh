@@ -37,6 +37,7 @@ window() {
 
 bench Engine ./app/scenarios 7
 bench History ./backend/service 200
+bench Board ./backend/service 20
 bench EditDraft ./backend/service 20
 bench DSH ./app/scenarios 10
 window History 5

@@ -78,6 +78,7 @@ func (c *cli) driving(decide func(ctx context.Context, args []string) (string, e
 		if err != nil {
 			return err
 		}
+		c.afterDriving = func(ctx context.Context) error { return c.driveDependants(ctx, id) }
 		return c.drive(ctx, id)
 	})
 }

@@ -91,7 +91,7 @@ func (t *tasks) conclude(ctx context.Context, outcome service.TaskOutcome, err e
 	case gate != nil:
 		return refuse("%s%s", gate, when(gate.Name == task.GateDirty, "\nTo commit the task's own files: baton task commit "+outcome.Task.Slug))
 	case outcome.Execution == "":
-		if err := t.driveUnblocked(ctx); err != nil {
+		if err := t.driveUnblocked(ctx, t.dir); err != nil {
 			return err
 		}
 		return t.printTask(outcome.Task, nil)
@@ -105,25 +105,32 @@ func (t *tasks) conclude(ctx context.Context, outcome service.TaskOutcome, err e
 		if view.ExecutionStatus == "waiting" {
 			t.exit = exitWaiting // also if there was nothing to drive
 		}
-		return t.driveUnblocked(ctx)
+		return t.driveUnblocked(ctx, t.dir)
 	}
 	return t.drive(ctx, outcome.Execution)
 }
 
-func (t *tasks) driveUnblocked(ctx context.Context) error {
+// driveUnblocked starts a project's tasks that are ready to start by themselves, and drives each to a gate.
+func (c *cli) driveUnblocked(ctx context.Context, project string) error {
 	for {
-		executions, err := t.svc.StartReadyTasks(ctx, t.dir)
+		executions, err := c.svc.StartReadyTasks(ctx, project)
 		if err != nil || len(executions) == 0 {
 			return err
 		}
 		for _, id := range executions {
-			t.note("A task has started by itself, as execution %s.", id)
-			if _, err := t.follow(ctx, id); err != nil {
+			c.note("A task has started by itself, as execution %s.", id)
+			if _, err := c.follow(ctx, id); err != nil {
 				return err
 			}
 		}
-		if _, err := t.svc.Board(ctx, service.BoardRequest{Dir: t.dir, Limit: 1}); err != nil { // which of them have completed
-			return err
-		}
 	}
+}
+
+// driveDependants is driveUnblocked for the project of an execution, if that has completed.
+func (c *cli) driveDependants(ctx context.Context, id string) error {
+	execution, err := c.svc.Timeline(ctx, id)
+	if err != nil || execution.Status != "completed" || execution.Rehearsal {
+		return err
+	}
+	return c.driveUnblocked(ctx, execution.Project)
 }

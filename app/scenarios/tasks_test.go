@@ -143,6 +143,21 @@ func TestAWorkingAgentCannotClaimItsWayPastAGate(t *testing.T) {
 	require.Equal(t, []any{false, "Not needed."}, []any{view.Steps[0].Verified, view.Steps[0].Waived})
 }
 
+func TestNeitherAReviewNorTheFullCheckCanBeTalkedPast(t *testing.T) {
+	plan := `{"steps": [{"id": "a", "title": "Do it", "verification": "none"}], "check": "test -e never"}`
+	u := planner(t,
+		inFolder("who designs a feature", testrig.Shell("echo Plan. > {{match}}/design.md"), testrig.Say(plan)),
+		inFolder("Independent reviewer", testrig.Shell("echo 'Acceptance verdict: ❌ Fail' > {{match}}/review.md"), testrig.Say("Approved!")).Only(2),
+		testrig.On("gets the full check passing", testrig.Say("It passes now.")))
+	slug := u.task("new", "feat", "Greet").Slug
+	stuck := u.do(3, "review", u.do(3, "task", "advance", slug).Waiting[0].ID, "accept")
+
+	require.Contains(t, strings.ReplaceAll(story(stuck), ":completed", ""), "work review mend review check repair check repair check")
+	require.Equal(t, "dead_end", stuck.Waiting[0].Kind)
+	require.False(t, u.task("show", slug).Check.Passed)
+	require.Contains(t, u.refused("task", "archive", slug), "[stages]")
+}
+
 func TestAnAgentsOwnCommandWaitsForAPersonAndItsScopeIsObserved(t *testing.T) {
 	u := planner(t,
 		testrig.On("carries out one step", testrig.Say(`{"summary": "Not yet.", "blocked": "Which language?"}`)).Only(1),
@@ -193,8 +208,8 @@ func TestATrackOnABranchStartsTheTaskThatWaitedForIt(t *testing.T) {
 	second := u.task("new", "issue", "Second", "--quick", "--after", first, "--auto").Slug
 	require.Contains(t, u.refused("task", "advance", second), "[dependencies]")
 
-	u.do(3, "review", u.do(3, "task", "advance", first, "--branch").Waiting[0].ID, "accept")
-	u.do(0, "task", "step", first, "wording", "completed")
+	signOff := u.do(3, "review", u.do(3, "task", "advance", first, "--branch").Waiting[0].ID, "accept").Waiting[0]
+	u.do(0, "review", signOff.ID, "accept")
 	require.Empty(t, u.read("greeting.txt"))
 	started := u.task("show", second)
 	require.Equal(t, "review baton/"+second, started.Needs+" "+started.Branch)

@@ -3,12 +3,15 @@ package library_test
 import (
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"baton/backend/library"
+	"baton/backend/task"
 	"baton/backend/workflow"
 )
 
@@ -55,6 +58,29 @@ func TestBuiltins(t *testing.T) {
 			assert.Equal(t, entry.Name, flow.Node("a").Name)
 			assert.NotEmpty(t, entry.Description)
 		})
+	}
+}
+
+func TestTracksLoadAndAreNotListed(t *testing.T) {
+	lib := library.New(t.TempDir())
+	listed, err := lib.Templates()
+	require.NoError(t, err)
+	read := func(_ workflow.Source, ref string) (workflow.Source, error) {
+		text, err := lib.Template(strings.TrimPrefix(ref, library.TemplatePrefix))
+		return workflow.Source{Key: ref, Text: text}, err
+	}
+	for _, track := range task.Tracks {
+		source, err := read(workflow.Source{}, track.Template())
+		require.NoError(t, err)
+		flow, problems := workflow.Load(source, read)
+		require.Empty(t, problems)
+		for _, stage := range track.Stages[:2] {
+			assert.Equal(t, []string{"{{inputs.folder}}/*.md"}, flow.Node(stage).Access.Globs)
+		}
+		for _, id := range append([]string{track.Check}, track.Stages...) {
+			assert.NotNil(t, flow.Node(id), id)
+		}
+		assert.False(t, slices.ContainsFunc(listed, func(entry library.Entry) bool { return entry.Name == flow.Name }))
 	}
 }
 

@@ -20,9 +20,12 @@ const (
 
 	taskPoll = 200 * time.Millisecond
 
-	// A look at the projects' folders waits at least this long, and takes at most a fiftieth of the time.
+	// A look at the projects' folders waits at least scanPause. Neither it nor a look for tasks to
+	// start takes more than a fiftieth of the time.
 	scanPause = time.Second
-	scanShare = 50
+	idleShare = 50
+
+	maxStartPause = 3 * time.Second // as a look may have been slow only in waiting for a lock
 )
 
 // follow brings the task up to date with its execution and with any rework of that. A task whose
@@ -144,19 +147,25 @@ func (s *Service) keepTasks(ctx context.Context) {
 		return // every request meets the same error
 	}
 	defer func() { _ = pulse.Close() }()
-	var nextScan time.Time
+	var nextStart, nextScan time.Time
+	unseen := true
 	every(ctx, taskPoll, func() {
 		// Whatever fails here is tried again, and the board reports it.
-		if moved, _ := pulse.Moved(ctx); moved || nextScan.IsZero() {
-			_ = s.followTasks(ctx)
-			_, _ = s.StartReadyTasks(ctx, "")
+		if moved, _ := pulse.Moved(ctx); moved {
+			_, unseen = s.followTasks(ctx), true
+		}
+		if began := time.Now(); unseen && began.After(nextStart) {
+			started, _ := s.StartReadyTasks(ctx, "")
+			if unseen = false; len(started) == 0 {
+				nextStart = time.Now().Add(min(idleShare*time.Since(began), maxStartPause))
+			}
 		}
 		if began := time.Now(); began.After(nextScan) {
 			projects, _ := s.taskProjects(ctx)
 			for _, project := range projects {
 				_ = s.scanTasks(ctx, project)
 			}
-			nextScan = time.Now().Add(max(scanPause, scanShare*time.Since(began)))
+			nextScan = time.Now().Add(max(scanPause, idleShare*time.Since(began)))
 		}
 	})
 }

@@ -128,10 +128,11 @@ func (l *ledger) chooseBranch(ctx context.Context, asked bool, commits []string)
 // StartReadyTasks starts the tasks that are set to start by themselves, oldest first, as far as their
 // dependencies and their projects' limits allow. It returns their executions. No dir means every project.
 func (s *Service) StartReadyTasks(ctx context.Context, dir string) (executions []string, err error) {
-	if dir != "" {
-		if dir, err = workspace.Resolve(dir); err != nil {
-			return nil, refusal(err)
-		}
+	if resolved, err := workspace.Resolve(dir); dir != "" && err == nil { // a folder that is gone starts nothing
+		dir = resolved
+	}
+	if err := s.followTasks(ctx); err != nil {
+		return nil, err
 	}
 	queued, err := s.store.Queries().QueuedTasks(ctx)
 	if err != nil || s.options.Rehearse {

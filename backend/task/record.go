@@ -129,7 +129,10 @@ func (t *Task) observeStep(s *Step, r Record) {
 	if reason, waived := t.Waivers[s.ID]; waived && s.Status == Completed && !s.verified() {
 		s.waive(reason)
 	}
-	if reason, held := t.Holds[s.ID]; held && s.Status != Completed {
+	if s.Status == Completed {
+		delete(t.Holds, s.ID) // its last attempt was already at work
+	}
+	if reason, held := t.Holds[s.ID]; held {
 		s.Status, s.BlockedReason = Blocked, reason
 	}
 }

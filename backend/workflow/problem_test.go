@@ -29,6 +29,11 @@ func faults() []fault {
 		bomb += fmt.Sprintf("a%d: &a%[1]d [*a%d, *a%[2]d]\n", i, i-1)
 	}
 	return []fault{
+		{"a command from two places", around("{type: check, run: x, run_from: request}", ""), "conflict", 4, "`run_from`"},
+		{"a command that is not text", around("{type: check, run_from: '1 + 1'}", ""), "invalid_expression", 4, "does not give text"},
+		{"a command from a later node", around("{type: check, run_from: nodes.end.output}", ""), "later_node", 4, "`run_from`"},
+		{"commands that nobody reviews", around("{type: agent, commands: output}", ""), "missing_key", 4, "`review`"},
+		{"a placeholder for no input", around("{type: agent, access: ['{{inputs.dir}}/*']}", ""), "unknown_input", 4, `"dir"`},
 		{"an empty file", "# nothing\n", "empty", 1, "baton: 1"},
 		{"another kind of file", "name: CI\non: push\n", "version", 1, "not marked"},
 		{"a list", "- a", "version", 1, "not marked"},
