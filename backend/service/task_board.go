@@ -9,6 +9,8 @@ import (
 	"strings"
 	"unicode"
 
+	"golang.org/x/text/unicode/norm"
+
 	"baton/backend/store/db"
 	"baton/backend/task"
 	"baton/backend/workspace"
@@ -35,7 +37,7 @@ func (s *Service) Board(ctx context.Context, request BoardRequest) (board Board,
 	if err := s.refreshBoard(ctx, query.First); err != nil {
 		return board, err
 	}
-	words := strings.Fields(strings.ToLower(request.Text))
+	words := strings.Fields(searchable(request.Text))
 	if len(words) > 0 {
 		query.Word = slices.MaxFunc(words, func(a, b string) int { return len(a) - len(b) })
 	}
@@ -54,6 +56,9 @@ func (s *Service) Board(ctx context.Context, request BoardRequest) (board Board,
 	})
 	return board, err
 }
+
+// searchable is a text without the differences of case, width and composition that a search ignores.
+func searchable(text string) string { return strings.ToLower(norm.NFKC.String(text)) }
 
 // refreshBoard catches up with executions and folders. A process that stays scans in the background.
 func (s *Service) refreshBoard(ctx context.Context, dir string) (err error) {

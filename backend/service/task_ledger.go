@@ -112,9 +112,6 @@ func (l *ledger) noteMoves() {
 
 // save writes the task.json and then the database, each only if it has changed.
 func (l *ledger) save(ctx context.Context) error {
-	if err := l.WriteFile(); err != nil {
-		l.Fault = refusal(err).Error()
-	}
 	put, err := l.changes(ctx)
 	if put == nil {
 		return err
@@ -122,13 +119,16 @@ func (l *ledger) save(ctx context.Context) error {
 	return l.service.store.Write(ctx, put)
 }
 
-// changes returns the write that stores the task, or nil if there is nothing new.
+// changes writes the task.json, and returns the write that stores the task, or nil if there is nothing new.
 func (l *ledger) changes(ctx context.Context) (func(*db.Queries) error, error) {
+	if err := l.WriteFile(); err != nil {
+		l.Fault = refusal(err).Error()
+	}
 	l.Settle(len(l.waiting) > 0)
 	if l.noteMoves(); len(l.events) > 0 {
 		l.UpdatedAt = time.UnixMicro(l.events[len(l.events)-1].At)
 	}
-	words := strings.ToLower(l.Title + "\n" + l.Slug + "\n" + l.Description)
+	words := searchable(l.Title + "\n" + l.Slug + "\n" + l.Description)
 	row := db.PutTaskParams{
 		ID: l.ID, Project: l.Project, Archive: l.Archive, Slug: l.Slug, Type: l.Type, Place: l.Column, Needs: l.Needs != "",
 		UnderWay: l.UnderWay(), Queued: l.Queued(), OnBranch: l.Branch != "", Mark: l.mark, UpdatedAt: l.UpdatedAt.UnixMicro(),

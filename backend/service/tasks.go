@@ -173,7 +173,7 @@ func (s *Service) unknownTask(ctx context.Context, project, slug string) error {
 	return refuse("%s has no task %q.%s `baton task list` shows those that it has.", project, slug, didYouMean(slug, slugs))
 }
 
-// DeleteTask removes a task that has not started, or whose task.json is gone. Its documents stay.
+// DeleteTask removes a task that has not started, whose execution was given up, or whose task.json is gone. Its documents stay.
 func (s *Service) DeleteTask(ctx context.Context, id string) error {
 	l, err := s.withTask(ctx, id, nil)
 	if err != nil {
@@ -187,7 +187,8 @@ func (s *Service) DeleteTask(ctx context.Context, id string) error {
 	if l, err = s.readLedger(ctx, id); err != nil {
 		return err
 	}
-	if !l.Gone && (l.Archive != "" || l.Started() && l.ExecutionStatus != "stopped" && l.ExecutionStatus != "failed") {
+	untouched, givenUp := !l.Started() && l.Status == task.Planning, l.ExecutionStatus == "stopped" || l.ExecutionStatus == "failed"
+	if !l.Gone && (l.Archive != "" || !untouched && !givenUp) {
 		return refuse("%s has been worked on, so it stays. Archive it, or stop its execution first.", l.Slug)
 	}
 	if err := l.abandon(ctx); err != nil {

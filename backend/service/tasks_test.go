@@ -148,6 +148,7 @@ func TestAForbiddenMoveNamesItsGate(t *testing.T) {
 	for _, to := range []string{task.InProgress, task.InReview, task.Completed, task.Archived} {
 		assert.Equal(t, "[plan]", d.move(unplanned, to))
 	}
+	requireRefusal(t, d.DeleteTask(t.Context(), working), "has been worked on")
 	assert.Equal(t, "[order]", d.move(working, task.Backlog))
 	assert.Equal(t, "[steps_blocked]", d.move(working, task.Completed))
 	requireRefusal(t, second(d.MoveStep(t.Context(), service.StepMove{Task: working, Step: "step-5", To: task.Blocked})), "needs a reason")
@@ -345,7 +346,7 @@ func TestTheBoardCountsPastItsLimitAndItsFilters(t *testing.T) {
 	require.Len(t, board.Cards, 3)
 	require.Equal(t, map[string]int{"feat": 8, "issue": 8, "refactor": 8}, board.Types)
 	require.Equal(t, service.BoardCell{Type: "feat", Column: task.Backlog, Count: 4}, board.Cells[0])
-	require.Len(t, d.board(service.BoardRequest{Text: "n21 überHOLEN"}).Cards, 1)
+	require.Len(t, d.board(service.BoardRequest{Text: "ｎ21 u\u0308berHOLEN"}).Cards, 1)
 	require.Empty(t, d.board(service.BoardRequest{Text: "%"}).Cards)
 	require.Len(t, must(d.Board(t.Context(), service.BoardRequest{})).Cards, 24)
 }

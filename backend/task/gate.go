@@ -8,11 +8,7 @@ import (
 
 // String puts the gate in words, for a command line.
 func (g *Gate) String() string {
-	text := fmt.Sprintf("[%s] %s %s", g.Name, g.Message, g.Remedy)
-	for _, item := range g.Items {
-		text += "\n  " + item
-	}
-	return text
+	return strings.Join(append([]string{strings.TrimSpace(fmt.Sprintf("[%s] %s %s", g.Name, g.Message, g.Remedy))}, g.Items...), "\n  ")
 }
 
 // Obstacle returns what forbids any move at all, or nil.

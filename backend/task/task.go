@@ -1,6 +1,7 @@
 package task
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -145,6 +146,9 @@ func (t *Task) Overwrite() (err error) {
 	written, err := Parse(data, t.Slug)
 	switch {
 	case err != nil:
+	case bytes.Equal(data, old):
+		t.Agreed = &written
+		return nil
 	case folder.Taken(t.Project):
 		err = folder.write(t.Project, data)
 	default:

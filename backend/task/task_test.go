@@ -65,6 +65,7 @@ func TestRender(t *testing.T) {
 		old := `{"id": 12345678901234567890, "title": "A <b>", "description": "", "work": {"lane": 1.50}, "steps": [{"owner": null, "id": "a", "title": "B"}]}`
 		c := parse(t, "x", old)
 		c.Steps[0].Status = task.InProgress
+		//nolint:testifylint // the order of the members is the point
 		require.Equal(t, `{"id":12345678901234567890,"title":"A<b>","description":"",`+
 			`"work":{"lane":1.50,"type":"feat","mode":"standard","stage":"prd","execution_lane":"standard"},`+
 			`"steps":[{"owner":null,"id":"a","title":"B","status":"in_progress","verification":"none"}],"status":"planning"}`,
