@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"strings"
@@ -44,7 +45,7 @@ func writeTask(w io.Writer, t service.Task) {
 
 	fmt.Fprint(w, when(len(t.Steps) > 0, "\n"))
 	writeTable(w, t.Steps, "STEP STATUS VERIFICATION TITLE NOTE", func(s task.Step) []any {
-		return []any{s.ID, s.Status, s.Verification, s.Title, s.BlockedReason + s.Notes}
+		return []any{s.ID, s.Status, s.Verification, s.Title, cmp.Or(s.BlockedReason+s.Notes, "-")}
 	})
 	if len(t.Edits) > 0 {
 		fmt.Fprintln(w, "\nSomebody has changed its task.json:")
