@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 
 	"baton/backend/workflow"
 )
@@ -47,7 +46,7 @@ func commandOf(value any) string {
 func showCommands(commands ...string) string {
 	var text strings.Builder
 	for _, command := range commands {
-		if strings.ContainsFunc(command, func(r rune) bool { return !unicode.IsPrint(r) }) {
+		if strings.ContainsFunc(command, func(r rune) bool { return !strconv.IsPrint(r) }) {
 			command = strconv.Quote(command)
 		}
 		text.WriteString("\n    $ " + command)

@@ -324,6 +324,21 @@ func TestAProjectsOwnTrack(t *testing.T) {
 	require.Equal(t, "template:track-feat", d.task(created.Slug).Workflow)
 }
 
+func TestATrackCanBeEditedAndRehearsed(t *testing.T) {
+	d := newDesk(t)
+	for _, track := range task.Tracks {
+		ref := must(d.AdaptTrack(t.Context(), d.project, track.Type, ""))
+		require.Empty(t, must(d.OpenDraft(t.Context(), ref)).Workflow.Problems)
+		execution := d.settle(d.Run(t.Context(), service.RunRequest{Workflow: ref, Rehearse: true}))
+		require.Equal(t, track.Planner(), execution.Waiting[0].Node)
+		for len(execution.Waiting) > 0 {
+			require.NotContains(t, execution.Waiting[0].Node, "blocked")
+			execution = d.settle(d.decide(execution, service.Decision{Action: "accept"}))
+		}
+		require.Equal(t, "completed", execution.Status)
+	}
+}
+
 // crowded is a desk whose project has that many tasks, a fifth of them archived.
 func crowded(tb testing.TB, count int) *desk {
 	tb.Helper()

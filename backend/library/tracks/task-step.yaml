@@ -36,7 +36,7 @@ nodes:
         required: [summary]
         properties:
           summary: {type: string, minLength: 1}
-          blocked: {type: [string, "null"]}
+          blocked: {type: [string, "null"], examples: [null]}
           command: {type: [string, "null"]}
     routing: condition
   blocked:
