@@ -221,3 +221,17 @@ func TestATrackOnABranchStartsTheTaskThatWaitedForIt(t *testing.T) {
 	require.Contains(t, u.read("greeting.txt"), "hello")
 	require.Len(t, u.task("archive", first).Documents, 2)
 }
+
+func TestAdvancingResumesATaskAfterACrash(t *testing.T) {
+	u := newUser(t, solo("type: check, run: "+slowly))
+	slug := u.task("new", "card", "Slow", "--workflow", "flow.yaml").Slug
+	driver := u.start("task", "advance", slug)
+	u.awaitSlow()
+	require.Equal(t, "work", u.task("show", slug).Activity)
+	driver.crash()
+	require.Equal(t, task.NeedsResume, query[[]task.Card](u, "task", "list")[0].Needs)
+
+	u.write("go", "")
+	require.Equal(t, "work:interrupted work:completed", story(u.do(0, "task", "advance", slug)))
+	require.Equal(t, "completed", u.task("show", slug).Status)
+}

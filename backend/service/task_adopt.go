@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"sync"
 
 	"baton/backend/store"
 	"baton/backend/store/db"
@@ -89,6 +90,7 @@ func (s *Service) adoptTasks(ctx context.Context, project string) error {
 	if err != nil {
 		return err
 	}
+	awaited := sync.OnceValue(func() []string { return s.awaitedTasks(ctx, project) })
 	var ledgers []*ledger
 	var writes []func(*db.Queries) error
 	for _, id := range found.changed {
@@ -99,8 +101,9 @@ func (s *Service) adoptTasks(ctx context.Context, project string) error {
 		if l.readFile(); l.Gone && l.Status == task.Completed {
 			l.findInArchive(found.fresh)
 		}
-		// Of a task that only ever mirrored a folder, nothing is lost with the folder.
-		if l.Gone && l.Adopted && len(l.Executions)+len(l.DependsOn) == 0 {
+		// Of a task that only ever mirrored a folder, nothing is lost with the folder. But one that
+		// holds another back must not come again as completed, with nobody asked.
+		if l.Gone && l.Adopted && len(l.Executions)+len(l.DependsOn) == 0 && !slices.Contains(awaited(), l.Slug) {
 			writes = append(writes, func(q *db.Queries) error { return q.DeleteTask(ctx, id) })
 		} else if err := l.follow(ctx); err != nil {
 			return err
@@ -127,6 +130,17 @@ func (s *Service) adoptTasks(ctx context.Context, project string) error {
 		}
 		return err
 	})
+}
+
+// awaitedTasks lists the slugs on whose completion other tasks would start by themselves.
+func (s *Service) awaitedTasks(ctx context.Context, project string) (slugs []string) {
+	queued, _ := s.store.Queries().QueuedTasks(ctx) // if this fails, so does the write that follows
+	for _, row := range queued {
+		if l, err := s.readLedger(ctx, row.ID); err == nil && row.Project == project {
+			slugs = append(slugs, l.DependsOn...)
+		}
+	}
+	return slugs
 }
 
 // findInArchive follows a completed task that somebody else has archived.

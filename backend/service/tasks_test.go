@@ -108,6 +108,13 @@ func TestAdoptingTasks(t *testing.T) {
 			<-changes
 		}
 	})
+	t.Run("DropsOneWhoseFolderGoesUnlessAnotherWaitsForIt", func(t *testing.T) {
+		d := trellis(t)
+		d.card("Next", service.NewTaskRequest{DependsOn: []string{searchTitles}, AutoStart: true}, "a: type: human_task")
+		d.shell("cd .trellis/tasks; rm -r issue-* refactor-*; sed -i s/in_progress/completed/ feat-*/task.json; mv feat-* archive/2026-10")
+		require.Len(t, d.board(service.BoardRequest{}).Cards, 2)
+		require.Empty(t, must(d.StartReadyTasks(t.Context(), d.project)))
+	})
 	t.Run("GivesNoAgentARoadToTheArchive", func(t *testing.T) {
 		d := newDesk(t)
 		first := must(d.NewTask(t.Context(), service.NewTaskRequest{Dir: d.project, Type: "feat", Title: "First"}))
