@@ -33,5 +33,9 @@ test.each([
     "检查 tests 未通过，退出码为 2。 已用去 90 个非缓存 token。",
   ],
   ["Shall I review the output of the build?", "Shall I review the output of the build?"],
+  [
+    "Review the output of design. Accepting it lets Baton run exactly these commands:\n\n    $ go test ./...",
+    "请审核 design 的输出。接受后，Baton 将原样运行以下命令：\n\n    $ go test ./...",
+  ],
   ["constructor", "constructor"],
 ])("%s", (english, chinese) => expect(inChinese(english)).toBe(chinese));

@@ -47,6 +47,18 @@ export const library: Record<string, string> = {
   "Write and review": "撰写与审阅",
   "One agent writes a file, you approve it, and a second agent checks it against the project.":
     "一个智能体撰写文件，经你确认后，另一个智能体对照项目核查。",
+  Feature: "功能",
+  "Requirements, a design that a person approves, verified steps, an independent review and the full check.":
+    "需求、经人确认的设计、逐步验证的步骤、独立评审和完整检查。",
+  Issue: "问题",
+  "A report, an analysis that a person approves, a fix in verified steps, the full check and a note.":
+    "问题报告、经人确认的分析、逐步验证的修复、完整检查和修复说明。",
+  Refactor: "重构",
+  "A scan, a design that a person approves, verified steps that change no behaviour, and the full check.":
+    "扫描、经人确认的设计、不改变行为且逐步验证的步骤，以及完整检查。",
+  "Task step": "任务步骤",
+  "One step of a task's checklist. An agent does it, and then Baton runs its command or a person signs it off.":
+    "任务清单中的一步：智能体完成后，由 Baton 运行它的命令，或由人签核。",
   "Code reviewer": "代码评审者",
   Developer: "开发者",
   Researcher: "调研员",
@@ -60,6 +72,15 @@ export const library: Record<string, string> = {
  */
 export const messages: [string, string][] = [
   ["… It has spent … fresh tokens.", "$1 已用去 $2 个非缓存 token。"],
+  ["… Accepting it lets Baton run exactly these commands:", "$1接受后，Baton 将原样运行以下命令："],
+  [
+    "The check … would run a command that nobody has approved. Accept to run exactly this:",
+    "检查 $1 要运行一条尚未批准的命令。接受则原样运行：",
+  ],
+  [
+    "Which command should the check … run? It has none, as …. Baton will run your answer as it is.",
+    "检查 $1 应运行什么命令？它没有命令（$2）。Baton 会原样运行你的回答。",
+  ],
   ["Review the output of ….", "请审核 $1 的输出。"],
   ["Review what … hands to ….", "请审核 $1 交给 $2 的内容。"],
   ["… waits for you.", "$1 等待你处理。"],
@@ -134,6 +155,9 @@ const patterns = messages.map(([english, chinese]) => {
 /** Translates what Baton itself wrote. Any other text, such as an agent's, comes back as it is. */
 export function inChinese(text: string): string {
   if (Object.hasOwn(library, text)) return library[text] as string;
+  // Commands that a person is to approve stay exactly as they are.
+  const commands = text.indexOf("\n\n    $ ");
+  if (commands > 0) return inChinese(text.slice(0, commands)) + text.slice(commands);
   for (const { pattern, chinese } of text.length > longestMessage ? [] : patterns) {
     const parts = pattern.exec(text);
     if (parts) return chinese.replace(/\$(\d)/g, (_, number) => inChinese(parts[number] as string));
