@@ -107,6 +107,7 @@ func storefront(t *testing.T) (env []string, project string, pages []page) {
 
 	pages = []page{
 		{"workbench", "#/", nil},
+		{"board", "#/board", nil},
 		{"executions", "#/executions", nil},
 		{"workflow", "#/workflows/" + flow("ship"), nil},
 		{"new-workflow", "#/workflows/new", nil},

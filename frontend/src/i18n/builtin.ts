@@ -143,6 +143,13 @@ export const messages: [string, string][] = [
     "Work will be done in copies of the project, which lack its ignored files. Accept to allow this for the project from now on, or reject to go on without it.…",
     "工作将在项目的副本中进行，副本不含被忽略的文件。允许则今后对本项目一直执行以下准备；拒绝则跳过它继续。$1",
   ],
+  ["A task does not move backwards.", "任务不能往回移动。"],
+  [
+    "Reject its work at a review, or rework its execution from an earlier node.",
+    "请在审核时驳回，或从更早的节点返工。",
+  ],
+  ["Its work is still on the branch ….", "它的改动还在分支 $1 上。"],
+  ["Merge that, or close its worktree.", "请合并该分支，或关闭其工作树。"],
 ];
 
 const longestMessage = 1000;

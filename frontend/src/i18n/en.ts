@@ -1,9 +1,11 @@
+import { boardEn } from "./board";
 import { documentsEn } from "./documents";
 import { editor } from "./editor.en";
 import { reviewsEn } from "./reviews";
 import { timelineEn } from "./timeline.en";
 
 export const en = {
+  ...boardEn,
   ...documentsEn,
   ...reviewsEn,
   ...timelineEn,

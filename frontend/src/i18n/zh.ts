@@ -1,3 +1,4 @@
+import { boardZh } from "./board";
 import { documentsZh } from "./documents";
 import { editor } from "./editor.zh";
 import type { en } from "./en";
@@ -5,6 +6,7 @@ import { reviewsZh } from "./reviews";
 import { timelineZh } from "./timeline.zh";
 
 export const zh: typeof en = {
+  ...boardZh,
   ...documentsZh,
   ...reviewsZh,
   ...timelineZh,

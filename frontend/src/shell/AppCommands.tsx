@@ -11,6 +11,7 @@ import {
   LayoutGrid,
   Plus,
   Settings,
+  SquareKanban,
   SunMoon,
 } from "lucide-react";
 import { useEffect, useEffectEvent } from "react";
@@ -55,6 +56,7 @@ export function AppCommands() {
     reviews: { title: t("nav.reviews"), icon: Inbox, keys: bound("Mod+2"), run: go(links.reviews) },
     executions: { title: t("nav.executions"), icon: History, keys: bound("Mod+3"), run: go(links.executions) },
     settings: { title: t("nav.settings"), icon: Settings, keys: bound("Mod+,"), run: go(links.settings) },
+    board: { title: t("board.title"), icon: SquareKanban, run: go(links.board) },
     documents: { title: t("documents.title"), icon: BookText, run: go(links.documents) },
     back: { title: t("palette.back"), icon: ArrowLeft, keys: bound("Mod+["), run: () => history.back() },
     forward: { title: t("palette.forward"), icon: ArrowRight, keys: bound("Mod+]"), run: () => history.forward() },

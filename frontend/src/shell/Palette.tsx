@@ -1,6 +1,6 @@
 import { keepPreviousData } from "@tanstack/react-query";
 import { Command as Menu } from "cmdk";
-import { FileCode, Folder, Hand, History, LayoutTemplate, Search, Workflow } from "lucide-react";
+import { FileCode, Folder, Hand, History, LayoutTemplate, Search, SquareKanban, Workflow } from "lucide-react";
 import { useEffect, useState } from "react";
 import { useTranslation } from "react-i18next";
 import { useApi } from "../api/queries";
@@ -39,6 +39,7 @@ export function Palette({ general, preferences, onRun }: Props) {
     [t("palette.thisPage"), onPage],
     [t("palette.general"), general],
     [t("nav.reviews"), places.reviews],
+    [t("board.tasks"), places.tasks],
     [t("palette.workflows"), places.workflows],
     [t("project.recent"), places.projects],
     [t("workbench.templates"), places.templates],
@@ -105,6 +106,11 @@ function usePlaces(text: string) {
   const files = useApi("ProjectWorkflows", [dir ?? ""], { enabled: !!dir }).data ?? [];
   const saved = useApi("Workflows", []).data ?? [];
   const history = useApi("History", [{ text, offset: 0, limit: 8 }], { placeholderData: keepPreviousData, gcTime: 0 });
+  const board = useApi("Board", [{ text, limit: 4 }], {
+    enabled: !!text,
+    placeholderData: keepPreviousData,
+    gcTime: 0,
+  });
   const link = (to: string, icon: Entry["icon"], title: string, detail?: string): Entry => ({
     title,
     icon,
@@ -114,6 +120,9 @@ function usePlaces(text: string) {
   return {
     reviews: (useApi("Reviews", []).data ?? []).map(({ id, workflow, node }) =>
       link(links.review(id), Hand, workflow, node),
+    ),
+    tasks: ((text && board.data?.cards) || []).map(({ id, title, slug }) =>
+      link(links.task(id), SquareKanban, title, slug),
     ),
     workflows: [
       ...files.map(({ path, name }) => link(links.workflow(path), FileCode, name, path.slice((dir?.length ?? 0) + 1))),

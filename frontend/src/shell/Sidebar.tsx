@@ -1,6 +1,7 @@
-import { Drama, History, Inbox, LayoutGrid, Search, Settings } from "lucide-react";
+import { Drama, History, Inbox, LayoutGrid, Search, Settings, SquareKanban } from "lucide-react";
 import { useTranslation } from "react-i18next";
 import { useApi } from "../api/queries";
+import { PinnedTask } from "../board/PinnedTask";
 import { ProjectSwitcher } from "../project/ProjectSwitcher";
 import { keyLabel } from "../ui/keys";
 import { StatusIcon } from "../ui/Status";
@@ -34,6 +35,10 @@ export function Sidebar({ route }: { route: Route }) {
       <a className="item" href={links.workbench} aria-current={here("workbench")} data-testid="nav-workbench">
         <LayoutGrid />
         {t("nav.workbench")}
+      </a>
+      <a className="item" href={links.board} aria-current={here("board")} data-testid="nav-board">
+        <SquareKanban />
+        {t("board.title")}
       </a>
       <a className="item" href={links.reviews} aria-current={here("reviews")} data-testid="nav-reviews">
         <Inbox />
@@ -69,6 +74,7 @@ export function Sidebar({ route }: { route: Route }) {
           </a>
         ))}
       </div>
+      <PinnedTask />
       <a className="item" href={links.settings} aria-current={here("settings")} data-testid="nav-settings">
         <Settings />
         {t("nav.settings")}

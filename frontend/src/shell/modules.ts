@@ -5,6 +5,8 @@ import { queryClient } from "../api/queries";
 /** The parts of the bundle that the first screen can do without. */
 const modules = {
   preview: () => import("../workbench/GraphPreview"),
+  board: () => import("../board/BoardPage"),
+  checklist: () => import("../board/Checklist"),
   execution: () => import("../execution/ExecutionPage"),
   workflow: () => import("../workflow/WorkflowPage"),
   reviews: () => import("../reviews/ReviewsPage"),

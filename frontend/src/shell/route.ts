@@ -2,7 +2,7 @@ import { useSyncExternalStore } from "react";
 
 export type Route =
   | { page: "workbench" | "documents" | "unknown" }
-  | { page: "workflows" | "executions" | "reviews" | "settings"; id: string };
+  | { page: "workflows" | "executions" | "reviews" | "settings" | "board"; id: string };
 
 export const links = {
   workbench: "#/",
@@ -10,6 +10,8 @@ export const links = {
   executions: "#/executions",
   settings: "#/settings",
   documents: "#/documents",
+  board: "#/board",
+  task: (id: string) => `#/board/${encodeURIComponent(id)}`,
   workflow: (ref: string) => `#/workflows/${encodeURIComponent(ref)}`,
   execution: (id: string) => `#/executions/${encodeURIComponent(id)}`,
   review: (id: string) => `#/reviews/${encodeURIComponent(id)}`,
@@ -21,7 +23,13 @@ export function parseRoute(hash: string): Route {
   if (page === "documents") return { page };
   try {
     const id = decodeURIComponent(rest.join("/"));
-    if (page === "reviews" || page === "executions" || page === "settings" || (id && page === "workflows"))
+    if (
+      page === "reviews" ||
+      page === "executions" ||
+      page === "settings" ||
+      page === "board" ||
+      (id && page === "workflows")
+    )
       return { page, id };
   } catch {
     // A broken escape names no page.

@@ -1,0 +1,110 @@
+import { useDraggable } from "@dnd-kit/core";
+import { CircleAlert, GitBranch, Hand, Link2, LoaderCircle } from "lucide-react";
+import { memo } from "react";
+import { useTranslation } from "react-i18next";
+import type { TaskCard, TaskStep } from "../api/generated";
+import { links, navigate } from "../shell/route";
+import { TokenTotal } from "../usage/Tokens";
+import { useName } from "./names";
+
+interface Props {
+  card: TaskCard;
+  showProject?: boolean;
+}
+
+export const Card = memo(function Card({ card, selected, showProject }: Props & { selected: boolean }) {
+  const { setNodeRef, attributes, listeners, isDragging } = useDraggable({
+    id: card.id,
+    data: card,
+    disabled: !!card.archive,
+  });
+  return (
+    <li>
+      <button
+        ref={setNodeRef}
+        type="button"
+        className="task-card"
+        aria-describedby={card.archive ? undefined : attributes["aria-describedby"]}
+        aria-current={selected}
+        data-task={card.id}
+        data-needs={card.needs}
+        data-dragging={isDragging}
+        onClick={() => navigate(links.task(card.id))}
+        {...listeners}
+      >
+        <CardFace card={card} showProject={showProject} />
+      </button>
+    </li>
+  );
+});
+
+export function CardFace({ card, showProject }: Props) {
+  const { t } = useTranslation();
+  const name = useName();
+  const staged = card.stage && card.column !== "backlog" && card.status !== "completed";
+  const about = [
+    showProject && card.project.split(/[\\/]/).at(-1),
+    staged && name("stage", card.stage),
+    card.archive && name("month", card.archive),
+    card.mode === "quick" && name("mode", card.mode),
+  ].filter(Boolean);
+  return (
+    <>
+      <span className="task-title">{card.title}</span>
+      <span className="row hint">
+        <span className="clip grow">{about.join(" · ") || card.slug}</span>
+        {card.depends_on.length > 0 && (
+          <Link2 role="img" aria-label={`${t("board.dependsOn")}: ${card.depends_on.join(", ")}`} />
+        )}
+        {card.branch && <GitBranch role="img" aria-label={card.branch} />}
+      </span>
+      <Progress steps={card.steps} />
+      {card.tokens && (
+        <span className="hint">
+          <TokenTotal tokens={card.tokens} />
+        </span>
+      )}
+      <Attention card={card} />
+    </>
+  );
+}
+
+/** Why a task needs a person, or else what it is doing. */
+export function Attention({ card }: Props) {
+  const { t } = useTranslation();
+  const name = useName();
+  if (card.needs) {
+    const broken = card.needs === "problem";
+    return (
+      <span className={`badge status ${broken ? "failed" : "waiting"}`} title={card.problem}>
+        {broken ? <CircleAlert /> : <Hand />}
+        <span className="clip">{name("needs", card.needs)}</span>
+      </span>
+    );
+  }
+  return (
+    card.execution_status === "running" && (
+      <span className="badge status running">
+        <LoaderCircle className="spin" />
+        <span className="clip">{card.activity || t("status.running")}</span>
+      </span>
+    )
+  );
+}
+
+export function Progress({ steps }: { steps: TaskStep[] }) {
+  const { t } = useTranslation();
+  const done = steps.filter(({ status }) => status === "completed").length;
+  return (
+    steps.length > 0 && (
+      <span className="row hint" role="img" aria-label={t("board.progress", { done, total: steps.length })}>
+        <span className="step-bar">
+          {steps.map(({ id, status }) => (
+            <i key={id} data-step={status} />
+          ))}
+        </span>
+        {done}/{steps.length}
+      </span>
+    )
+  );
+}

@@ -1,0 +1,139 @@
+import { type Announcements, DndContext, DragOverlay, useDndContext, useDroppable } from "@dnd-kit/core";
+import { Archive } from "lucide-react";
+import type { ReactNode } from "react";
+import { useTranslation } from "react-i18next";
+import type { Board, BoardCell, TaskCard, TaskMove } from "../api/generated";
+import { useFormat } from "../i18n";
+import { Button } from "../ui/Button";
+import { Card, CardFace } from "./Card";
+import { columnUnder, useDragSensors } from "./drag";
+import { columns, kinds, useName } from "./names";
+
+interface View {
+  board: Board;
+  selected: string;
+  showProject: boolean;
+  onMore: () => void;
+}
+
+type Place = Partial<Pick<BoardCell, "type" | "column">>;
+
+const isAt = (item: Required<Place>, { type = item.type, column = item.column }: Place) =>
+  item.type === type && item.column === column;
+
+const countAt = (board: Board, place: Place) =>
+  board.cells.reduce((sum, cell) => sum + (isAt(cell, place) ? cell.count : 0), 0);
+
+/** The open tasks. A drop moves nothing by itself: it asks, and the card follows the answer. */
+export function Kanban({ onMove, ...view }: View & { onMove: (move: TaskMove) => void }) {
+  const { t } = useTranslation();
+  const name = useName();
+  const format = useFormat();
+  const announcements: Announcements = {
+    onDragStart: () => t("board.drag.lifted"),
+    onDragOver: ({ over }) => (over ? name("column", `${over.id}`) : undefined),
+    onDragEnd: ({ over }) =>
+      over ? t("board.drag.dropped", { column: name("column", `${over.id}`) }) : t("board.drag.cancelled"),
+    onDragCancel: () => t("board.drag.cancelled"),
+  };
+  return (
+    <DndContext
+      sensors={useDragSensors()}
+      collisionDetection={columnUnder}
+      autoScroll={false}
+      accessibility={{ announcements, screenReaderInstructions: { draggable: t("board.drag.how") } }}
+      onDragEnd={({ active, over }) => {
+        if (over && over.id !== active.data.current?.column) onMove({ task: `${active.id}`, to: `${over.id}` });
+      }}
+    >
+      <div className="kanban">
+        {columns.map((column) => (
+          <Target key={column} column={column}>
+            <h2 className="clip">{name("column", column)}</h2>
+            <span className="hint">{format.count(countAt(view.board, { column }))}</span>
+          </Target>
+        ))}
+        <Target column="archived">
+          <Archive />
+          <span>{name("column", "archived")}</span>
+        </Target>
+        <div className="lanes">
+          <Lanes board={view.board}>
+            {(type) => columns.map((column) => <Cell key={column} {...view} place={{ type, column }} />)}
+          </Lanes>
+        </div>
+      </div>
+      <Lifted />
+    </DndContext>
+  );
+}
+
+/** The archived tasks, which stay where they are. */
+export function Shelf(view: View) {
+  return (
+    <div className="scroll shelf">
+      <Lanes board={view.board}>{(type) => <Cell {...view} place={{ type }} />}</Lanes>
+    </div>
+  );
+}
+
+function Lanes({ board, children }: { board: Board; children: (type: string) => ReactNode }) {
+  const name = useName();
+  const format = useFormat();
+  return [...new Set([...kinds, ...board.cells.map(({ type }) => type)])].map((type) => {
+    const count = countAt(board, { type });
+    return (
+      count > 0 && (
+        <section key={type} className="lane" aria-label={name("kind", type)}>
+          <h3>
+            {name("kind", type)} <span className="hint">{format.count(count)}</span>
+          </h3>
+          {children(type)}
+        </section>
+      )
+    );
+  });
+}
+
+function Cell({ board, place, selected, showProject, onMore }: View & { place: Place }) {
+  const { t } = useTranslation();
+  const name = useName();
+  const cards = board.cards.filter((card) => isAt(card, place));
+  const hidden = countAt(board, place) - cards.length;
+  return (
+    <ul aria-label={name("column", place.column ?? "archived")} data-column={place.column}>
+      {cards.map((card) => (
+        <Card key={card.id} card={card} selected={card.id === selected} showProject={showProject} />
+      ))}
+      {hidden > 0 && (
+        <li>
+          <Button variant="quiet" onClick={onMore}>
+            {t("board.more", { count: hidden })}
+          </Button>
+        </li>
+      )}
+    </ul>
+  );
+}
+
+function Target({ column, children }: { column: string; children: ReactNode }) {
+  const { setNodeRef, isOver } = useDroppable({ id: column });
+  return (
+    <div ref={setNodeRef} className={`kanban-column ${column}`} data-over={isOver} data-testid={`column-${column}`}>
+      <div className="row">{children}</div>
+    </div>
+  );
+}
+
+function Lifted() {
+  const card = useDndContext().active?.data.current as TaskCard | undefined;
+  return (
+    <DragOverlay dropAnimation={null} transition="none">
+      {card && (
+        <div className="task-card lifted" aria-hidden>
+          <CardFace card={card} />
+        </div>
+      )}
+    </DragOverlay>
+  );
+}
