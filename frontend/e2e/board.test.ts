@@ -1,0 +1,152 @@
+import { execFileSync } from "node:child_process";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join, resolve } from "node:path";
+import type { Page } from "playwright-core";
+import { beforeAll, expect, test } from "vitest";
+import { accessible } from "./rig/axe";
+import { type Baton, startBaton } from "./rig/baton";
+import { open, press, review, shoot, shows } from "./rig/browser";
+import { root } from "./rig/build";
+
+let baton: Baton;
+const git = (...args: string[]) => execFileSync("git", args, { cwd: baton.project, encoding: "utf8" }).trim();
+
+beforeAll(async () => {
+  baton = await startBaton(JSON.parse(readFileSync(join(root, "backend/testrig/tracks.json"), "utf8")));
+  git("init", "-q");
+  git("config", "user.name", "Test");
+  git("config", "user.email", "test@example.com");
+  git("add", ".");
+  git("commit", "-qm", "Start");
+  await baton.call("OpenProject", baton.project);
+  return baton.close;
+});
+
+const card = (page: Page, column: string) => page.locator(`[data-column=${column}] [data-task]`);
+const over = (page: Page, column: string) => page.locator(`[data-testid=column-${column}][data-over=true]`).waitFor();
+
+async function drag(page: Page, from: string, to: string) {
+  await card(page, from).hover();
+  await page.mouse.down();
+  const box = await page.getByTestId(`column-${to}`).boundingBox();
+  await page.mouse.move((box?.x ?? 0) + 15, 300, { steps: 3 });
+  await over(page, to);
+  await page.mouse.up();
+  await page.waitForTimeout(100); // dnd-kit swallows the clicks that follow a drop
+}
+
+async function create(page: Page, kind: string, title: string) {
+  await press(page, "New task");
+  await page.getByLabel("Title").fill(title);
+  await page.getByLabel("Kind").selectOption(kind);
+  await press(page, "Create");
+  await shows(page.getByTestId("drawer"), title);
+}
+
+async function closeDrawer(page: Page) {
+  await page.getByTestId("drawer").press("Escape");
+  await page.getByTestId("drawer").waitFor({ state: "detached" });
+}
+
+async function approvePlan(page: Page) {
+  await shows(review(page, "output"), "grep hello greeting.txt");
+  await shoot(page, "board-plan");
+  await page.getByTestId("accept").click();
+  await page.getByRole("button", { name: "Sign off" }).waitFor();
+  await shows(page.getByTestId("evidence"), /grep hello greeting.txt\s+Passed/);
+}
+
+async function commit(page: Page) {
+  await shows(page.getByTestId("diff"), "greeting.txt");
+  await shoot(page, "board-commit");
+  await page.getByTestId("commit").click();
+  await shows(page.getByTestId("standing"), "Completed");
+}
+
+test("a task of each track goes from new to archived, and a forbidden drag names its gate", async () => {
+  const page = await open(`${baton.url}#/board`);
+  writeFileSync(join(baton.project, "mine.txt"), "No task wrote this.");
+
+  await create(page, "feat", "Greet the user");
+  await press(page, "Pin as the current task");
+  await closeDrawer(page);
+  await drag(page, "backlog", "in_progress");
+  await shows(page.locator("[data-gate=plan]"), /No plan has been approved\s+Advance the task and approve its plan/);
+  await shoot(page, "board-gate");
+  await accessible(page);
+  await press(page, "Close");
+  await card(page, "backlog").press("Space");
+  await over(page, "backlog");
+  await page.keyboard.press("ArrowRight");
+  await over(page, "planning");
+  await page.keyboard.press("Space");
+  await shows(card(page, "planning"), "Your decision");
+  await card(page, "planning").press("Enter");
+  await approvePlan(page);
+  await page.getByTestId("pinned").click();
+  await shows(page.getByRole("region", { name: "Current task" }), /1\/2\s+Write the greeting\s+Agree the wording/);
+  await shoot(page, "board-steps");
+  await accessible(page);
+  await page.keyboard.press("Escape");
+  await press(page, "Sign off");
+  await page.getByTestId("commit").waitFor();
+  await closeDrawer(page);
+  await drag(page, "review", "completed");
+  await shows(page.locator("[data-gate=git_dirty]"), "greeting.txt");
+  await press(page, "See the changes");
+  await commit(page);
+  await page.getByRole("button", { name: "Record lessons" }).waitFor();
+  await page.getByTestId("tab-documents").click();
+  await press(page, "prd.md 32 B");
+  await shows(page.getByTestId("task-document"), "Greet the user.");
+  await page.getByTestId("tab-history").click();
+  await shows(page.getByTestId("drawer"), "Agree the wording → Completed");
+  await shoot(page, "board-history");
+  await closeDrawer(page);
+  await drag(page, "completed", "archived");
+  await page.getByText("No open tasks").waitFor();
+
+  for (const [kind, title] of Object.entries({ issue: "No greeting shows", refactor: "Move the greeting" })) {
+    await create(page, kind, title);
+    await press(page, "Advance");
+    await approvePlan(page);
+    await press(page, "Sign off");
+    await commit(page);
+    await press(page, "Archive");
+    await shows(page.getByTestId("standing"), "Archived");
+    await closeDrawer(page);
+  }
+
+  await page.getByLabel("Open or archived").selectOption({ index: 2 });
+  await shows(page.locator("[data-task]"), /Greet the user.*No greeting shows.*Move the greeting/s);
+  await shoot(page, "board-archive");
+  await page.getByLabel("Search tasks").fill("shows");
+  await shows(page.getByTestId("filter-all"), "All 1");
+  expect(git("log", "--format=%s")).toBe("Move the greeting\nNo greeting shows\nGreet the user\nStart");
+  expect(git("status", "--porcelain", "mine.txt", "greeting.txt")).toBe("?? mine.txt");
+});
+
+test("an edit to task.json waits for a person, and the palette finds its task", async () => {
+  const { folder } = await baton.call("NewTask", { dir: baton.project, type: "feat", title: "Gift wrap" });
+  const file = resolve(baton.project, folder, "task.json");
+  writeFileSync(file, readFileSync(file, "utf8").replace('"planning"', '"completed"'));
+  const page = await open(baton.url, { locale: "zh-CN" });
+  await page.getByTestId("open-palette").click();
+  await page.keyboard.type("gift");
+  await page.getByRole("option", { name: "Gift wrap" }).click();
+  await shows(page.getByTestId("drawer"), /status\s+planning → completed/);
+  await shoot(page, "board-edited");
+  await press(page, "放弃修改");
+  await expect.poll(() => JSON.parse(readFileSync(file, "utf8")).status).toBe("planning");
+
+  await closeDrawer(page);
+  await press(page, "看板设置");
+  await page.getByLabel("在制任务上限").fill("5");
+  await page.getByLabel("严格的 git 检查").check();
+  await shoot(page, "board-settings");
+  await press(page, "保存");
+  await expect.poll(() => baton.call("TaskSettings", baton.project)).toMatchObject({ limit: 5, strict: true });
+  await press(page, "看板设置");
+  await page.getByTestId("track-issue").getByRole("button").click();
+  await page.locator(".react-flow__node").first().waitFor();
+});
