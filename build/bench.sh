@@ -35,9 +35,17 @@ window() {
   bench "Window$1" ./app/desktop/windowtest "$2" -tags "$window_tags,webdriver"
 }
 
+# page NAME FILE is a benchmark in the browser, which prints its own rows.
+page() {
+  [[ $1 =~ $pattern ]] || return 0
+  prepare
+  (cd frontend && BATON_BENCH=1 npx vitest run --project e2e "e2e/$2.test.ts") | grep "^$1"
+}
+
 bench Engine ./app/scenarios 7
 bench History ./backend/service 200
 bench Board ./backend/service 20
+page BoardPage board-speed
 bench EditDraft ./backend/service 20
 bench DSH ./app/scenarios 10
 window History 5

@@ -88,6 +88,10 @@ test("a task of each track goes from new to archived, and a forbidden drag names
   await shoot(page, "board-steps");
   await accessible(page);
   await page.keyboard.press("Escape");
+  await press(page, "Send back");
+  await page.getByLabel("Reason").fill("Make it warmer.");
+  await page.keyboard.press("Control+Enter");
+  await expect.poll(baton.heard).toContain("Make it warmer.");
   await press(page, "Sign off");
   await page.getByTestId("commit").waitFor();
   await closeDrawer(page);
@@ -126,11 +130,11 @@ test("a task of each track goes from new to archived, and a forbidden drag names
   expect(git("status", "--porcelain", "mine.txt", "greeting.txt")).toBe("?? mine.txt");
 });
 
-test("an edit to task.json waits for a person, and the palette finds its task", async () => {
+test("edits and dependencies hold a task back, and the settings are saved", async () => {
   const { folder } = await baton.call("NewTask", { dir: baton.project, type: "feat", title: "Gift wrap" });
   const file = resolve(baton.project, folder, "task.json");
   writeFileSync(file, readFileSync(file, "utf8").replace('"planning"', '"completed"'));
-  const page = await open(baton.url, { locale: "zh-CN" });
+  const page = await open(baton.url, { locale: "zh-CN", viewport: { width: 1920, height: 1080 } });
   await page.getByTestId("open-palette").click();
   await page.keyboard.type("gift");
   await page.getByRole("option", { name: "Gift wrap" }).click();
@@ -139,7 +143,23 @@ test("an edit to task.json waits for a person, and the palette finds its task", 
   await press(page, "放弃修改");
   await expect.poll(() => JSON.parse(readFileSync(file, "utf8")).status).toBe("planning");
 
-  await closeDrawer(page);
+  await press(page, "新建任务");
+  await page.getByLabel("标题").fill("Ship the wrapping");
+  await page.getByLabel("类型").selectOption("card");
+  await page.getByLabel("工作流").selectOption(join(baton.project, "ship.yaml"));
+  await page.getByLabel("依赖").fill("gift");
+  await page.getByRole("dialog").getByRole("button", { name: "Gift wrap" }).click();
+  await shoot(page, "board-new");
+  await press(page, "创建");
+  await shows(page.getByTestId("drawer"), /gift-wrap（未完成）/);
+  await press(page, "推进");
+  await shows(page.locator("[data-gate=dependencies]"), "gift-wrap");
+  await page.keyboard.press("Escape");
+  await press(page, "编辑任务");
+  await press(page, "删除");
+  await press(page, "连同文档一起删除？");
+  await shows(page.getByTestId("filter-card"), "普通卡片 0");
+
   await press(page, "看板设置");
   await page.getByLabel("在制任务上限").fill("5");
   await page.getByLabel("严格的 git 检查").check();

@@ -1,7 +1,7 @@
 import "./board.css";
 import { keepPreviousData } from "@tanstack/react-query";
 import { Archive, Hand, Plus, SearchX, SlidersHorizontal, SquareKanban } from "lucide-react";
-import { useState } from "react";
+import { useCallback, useState } from "react";
 import { useTranslation } from "react-i18next";
 import type { BoardRequest } from "../api/generated";
 import { useApi } from "../api/queries";
@@ -37,6 +37,7 @@ export function BoardPage({ id }: { id: string }) {
     gcTime: 0,
   });
   const move = useMove();
+  const onMore = useCallback(() => setPages((pages) => pages * 3), []);
 
   function narrow(change: BoardRequest) {
     setFilter({ ...filter, ...change });
@@ -52,7 +53,7 @@ export function BoardPage({ id }: { id: string }) {
     { title: t("board.wholeArchive"), icon: Archive, run: () => narrow({ archive: "all" }) },
   ]);
 
-  const view = board && { board, selected: id, showProject: !dir, onMore: () => setPages(pages * 3) };
+  const view = board && { board, selected: id, showProject: !dir, onMore };
   return (
     <div className="split">
       <div className="column">

@@ -1,5 +1,5 @@
 import { GitCommitHorizontal, GitMerge } from "lucide-react";
-import { useState } from "react";
+import { useMemo, useState } from "react";
 import { useTranslation } from "react-i18next";
 import { api } from "../api/client";
 import type { Task } from "../api/generated";
@@ -10,15 +10,19 @@ import { Field, Form, TextArea } from "../ui/Form";
 import { ErrorNote } from "../ui/Note";
 import { Gate } from "./Gate";
 
+const rank = ({ path }: { path: string }) => Number(path.startsWith(".trellis/"));
+
 /** What the task changed, and the offer to commit that and nothing else. */
 export function Changes({ task }: { task: Task }) {
   const { t } = useTranslation();
   const { data: changes, error } = useApi("TaskChanges", [task.id], { gcTime: 0 });
   const [typed, setTyped] = useState<string>();
   const commit = useAction((message: string) => api.CommitTask(task.id, message));
+  // The code comes before the task's own documents.
+  const files = useMemo(() => changes?.diff.files.toSorted((a, b) => rank(a) - rank(b)) ?? [], [changes?.diff]);
   if (!changes) return <ErrorNote error={error} />;
 
-  const { uncommitted, others, repository, diff } = changes;
+  const { uncommitted, others, repository } = changes;
   const message = typed ?? changes.message;
   const finished = task.needs === "close" || task.status === "completed";
   const offered = repository && finished && (uncommitted.length > 0 || !!task.branch);
@@ -52,9 +56,9 @@ export function Changes({ task }: { task: Task }) {
           </div>
         </Form>
       )}
-      {diff.files.length > 0 ? (
+      {files.length > 0 ? (
         <div className="card task-diff">
-          <Patches files={diff.files} />
+          <Patches files={files} />
         </div>
       ) : (
         <p className="muted">{t("board.noChanges")}</p>
@@ -68,7 +72,7 @@ function Files({ label, paths }: { label: string; paths: string[] }) {
     paths.length > 0 && (
       <details>
         <summary>
-          {label} <span className="hint">{paths.length}</span>
+          {label} <span className="tally">{paths.length}</span>
         </summary>
         <pre className="plain muted">{paths.join("\n")}</pre>
       </details>

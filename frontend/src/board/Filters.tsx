@@ -18,7 +18,7 @@ export function Filters({ board, filter, onChange }: Props) {
   const format = useFormat();
   const toggle = (id: string, label: string, count: number, pressed: boolean, change: BoardRequest) => (
     <button key={id} type="button" aria-pressed={pressed} data-testid={`filter-${id}`} onClick={() => onChange(change)}>
-      {label} <span className="hint">{format.count(count)}</span>
+      {label} <span className="tally">{format.count(count)}</span>
     </button>
   );
 
@@ -26,7 +26,7 @@ export function Filters({ board, filter, onChange }: Props) {
   const months = new Map(board.months.map(({ month, count }) => [month, count]));
   const archived = sum([...months.values()]);
   if (archive && archive !== "all" && !months.has(archive)) months.set(archive, 0);
-  const counted = (label: string, count: number) => `${label} · ${format.count(count)}`;
+  const counted = (label: string, count: number) => `${label} (${format.count(count)})`;
 
   return (
     <div className="row wrapping board-filters">
@@ -44,7 +44,10 @@ export function Filters({ board, filter, onChange }: Props) {
         options={[
           ["", t("board.open")],
           ["all", counted(t("board.wholeArchive"), archived)],
-          ...[...months].map(([month, count]): [string, string] => [month, counted(name("month", month), count)]),
+          ...[...months].map(([month, count]): [string, string] => [
+            month,
+            counted(`${t("board.archive")} · ${name("month", month)}`, count),
+          ]),
         ]}
       />
     </div>

@@ -1,6 +1,6 @@
 import { type Announcements, DndContext, DragOverlay, useDndContext, useDroppable } from "@dnd-kit/core";
 import { Archive } from "lucide-react";
-import type { ReactNode } from "react";
+import { memo, type ReactNode } from "react";
 import { useTranslation } from "react-i18next";
 import type { Board, BoardCell, TaskCard, TaskMove } from "../api/generated";
 import { useFormat } from "../i18n";
@@ -25,7 +25,7 @@ const countAt = (board: Board, place: Place) =>
   board.cells.reduce((sum, cell) => sum + (isAt(cell, place) ? cell.count : 0), 0);
 
 /** The open tasks. A drop moves nothing by itself: it asks, and the card follows the answer. */
-export function Kanban({ onMove, ...view }: View & { onMove: (move: TaskMove) => void }) {
+export const Kanban = memo(function Kanban({ onMove, ...view }: View & { onMove: (move: TaskMove) => void }) {
   const { t } = useTranslation();
   const name = useName();
   const format = useFormat();
@@ -50,7 +50,7 @@ export function Kanban({ onMove, ...view }: View & { onMove: (move: TaskMove) =>
         {columns.map((column) => (
           <Target key={column} column={column}>
             <h2 className="clip">{name("column", column)}</h2>
-            <span className="hint">{format.count(countAt(view.board, { column }))}</span>
+            <span className="tally">{format.count(countAt(view.board, { column }))}</span>
           </Target>
         ))}
         <Target column="archived">
@@ -66,7 +66,7 @@ export function Kanban({ onMove, ...view }: View & { onMove: (move: TaskMove) =>
       <Lifted />
     </DndContext>
   );
-}
+});
 
 /** The archived tasks, which stay where they are. */
 export function Shelf(view: View) {
@@ -86,7 +86,7 @@ function Lanes({ board, children }: { board: Board; children: (type: string) => 
       count > 0 && (
         <section key={type} className="lane" aria-label={name("kind", type)}>
           <h3>
-            {name("kind", type)} <span className="hint">{format.count(count)}</span>
+            {name("kind", type)} <span className="tally">{format.count(count)}</span>
           </h3>
           {children(type)}
         </section>

@@ -12,7 +12,7 @@ export function PinnedTask() {
   const dir = useProject()?.dir ?? "";
   const { current } = usePin(dir);
   const { data, error } = useApi("Task", [current], { enabled: !!current });
-  const task = error ? undefined : data;
+  const task = error || data?.archive ? undefined : data;
   const id = useId();
   const popover = useRef<HTMLElement>(null);
   const [open, setOpen] = useState(false);

@@ -44,7 +44,7 @@ export function useMove() {
   );
 
   return {
-    ask: (request: TaskMove) => move.mutate(request),
+    ask: move.mutate,
     busy: move.isPending,
     error: move.error,
     dialog: task && gate && (
