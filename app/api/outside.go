@@ -60,6 +60,11 @@ func (a *API) ShowExecution(id string) error {
 	return a.reveal(func() (string, error) { return a.svc.ExecutionFolder(a.ctx, id) })
 }
 
+// ShowCopy shows the copy of the project in which a node works.
+func (a *API) ShowCopy(id, node string) error {
+	return a.reveal(func() (string, error) { return a.svc.CopyFolder(a.ctx, id, node) })
+}
+
 func (a *API) reveal(locate func() (string, error)) error {
 	if a.shell.Reveal == nil {
 		return errNoWindow

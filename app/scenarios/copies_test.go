@@ -3,6 +3,7 @@
 package scenarios_test
 
 import (
+	"errors"
 	"fmt"
 	"path/filepath"
 	"strings"
@@ -72,6 +73,11 @@ func TestAConflictWaitsForAPerson(t *testing.T) {
 
 		_, rest, _ := strings.Cut(again.Message, "Its copy, ")
 		dir, _, _ := strings.Cut(rest, ", now")
+		svc, err := service.Open(t.Context(), service.Options{Dirs: testrig.Dirs(u.env)})
+		require.NoError(t, err)
+		shown, err := svc.CopyFolder(t.Context(), again.Execution, again.Node)
+		require.NoError(t, errors.Join(err, svc.Close()))
+		require.Equal(t, dir, shown, "the window shows the copy that the review names")
 		u.write(filepath.Join(dir, "list.txt"), "settled\n")
 		u.do(0, "review", again.ID, "accept", "--to", "edited")
 		require.Equal(t, "settled\n", u.read("list.txt"))

@@ -41,10 +41,15 @@ func (r *Runner) copyHome(id, path string) string {
 	return filepath.Join(r.copiesOf(id), fmt.Sprintf("%x", digest[:6]))
 }
 
+// CopyOf returns the copy of the node at path, which need not exist.
+func (r *Runner) CopyOf(project *snapshot.Project, id, path string) *isolation.Copy {
+	return isolation.At(project, r.copyHome(id, path))
+}
+
 func (a *attempt) enterCopy(project *snapshot.Project) (place, error) {
 	// A rejected visit's attempt may still be winding down there.
 	tenancy, _ := a.driver.tenancies.LoadOrStore(a.Path, &sync.Mutex{})
-	c := &isolated{attempt: a, project: project, copy: isolation.At(project, a.driver.copyHome(a.execution.ID, a.Path))}
+	c := &isolated{attempt: a, project: project, copy: a.driver.CopyOf(project, a.execution.ID, a.Path)}
 	c.tenancy, _ = tenancy.(*sync.Mutex)
 	c.tenancy.Lock()
 	if err := c.prepare(); err != nil {

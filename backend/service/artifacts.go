@@ -50,9 +50,9 @@ func (s *Service) findArtifact(ctx context.Context, q *db.Queries, execution db.
 	})
 	switch {
 	case ref.Version != 0 && (errors.Is(err, sql.ErrNoRows) || err == nil && row.Version != int64(ref.Version)):
-		err = refuse("%s has no version %d of %s. `baton artifacts list %s` shows what there is.", ref.Node, ref.Version, name, execution.ID)
+		err = refuseWithUsage("`baton artifacts list "+execution.ID+"` shows what there is.", "%s has no version %d of %s.", ref.Node, ref.Version, name)
 	case errors.Is(err, sql.ErrNoRows):
-		err = refuse("%s has no artifact named %s. `baton artifacts list %s` shows what there is.", ref.Node, name, execution.ID)
+		err = refuseWithUsage("`baton artifacts list "+execution.ID+"` shows what there is.", "%s has no artifact named %s.", ref.Node, name)
 	}
 	if err != nil {
 		return Artifact{}, workflow.Artifact{}, err

@@ -63,8 +63,8 @@ func (s *Service) startOnBranch(ctx context.Context, plan store.Plan, request Br
 	case !slices.Contains([]string{"", FromHead, FromEdits}, request.From):
 		return "", refuse("A branch starts from %q or from %q, not from %q.", FromHead, FromEdits, request.From)
 	case request.From == "" && len(repo.Dirty) > 0:
-		return "", refuse("%s has uncommitted edits, in %d files. Say whether the branch starts from them (--from edits) or without them (--from head). "+
-			"Either way they stay uncommitted, and yours.", plan.Project, len(repo.Dirty))
+		return "", refuseWithUsage("Add --from edits, or --from head.",
+			"%s has uncommitted edits, in %d files. Say whether the branch starts from them or without them. Either way they stay uncommitted, and yours.", plan.Project, len(repo.Dirty))
 	}
 	plan.Branch, plan.NewBranch = &plan.ID, cmp.Or(request.Name, "baton/"+plan.ID)
 	if err := s.ready(ctx, &plan); err != nil {
@@ -125,7 +125,7 @@ func (s *Service) commitBranch(ctx context.Context, execution db.Execution, subj
 		return err
 	}
 	return s.store.Write(ctx, func(q *db.Queries) error {
-		return q.CommitBranch(ctx, db.CommitBranchParams{ID: *execution.Branch, CommittedBy: execution.ID, CommittedAs: now.To, Note: "Its work is in commit " + worktree.Tip() + "."})
+		return q.CommitBranch(ctx, db.CommitBranchParams{ID: *execution.Branch, CommittedBy: execution.ID, CommittedAs: now.To, Note: fmt.Sprintf("Its work is in commit %.10s.", worktree.Tip())})
 	})
 }
 

@@ -83,7 +83,7 @@ func (s *Service) find(ctx context.Context, id string) (db.Execution, error) {
 func findExecution(ctx context.Context, q *db.Queries, id string) (db.Execution, error) {
 	execution, err := q.Execution(ctx, id)
 	if errors.Is(err, sql.ErrNoRows) {
-		err = refuse("There is no execution %q. `baton list` shows them.", id)
+		err = refuseWithUsage("`baton list` shows them.", "There is no execution %q.", id)
 	}
 	return execution, err
 }

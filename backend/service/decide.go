@@ -108,7 +108,7 @@ func (s *Service) edited(ctx context.Context, execution db.Execution, node strin
 	case d.Action != workflow.Edit:
 		return nil, nil //nolint:nilnil // no edit is not an error
 	case given != 1:
-		return nil, refuse("An edit needs its new content, from one place: a file (--file), a text or an earlier version.")
+		return nil, refuseWithUsage("Name a file with --file.", "An edit needs its new content, from one place: a file, a text or an earlier version.")
 	}
 
 	ref := ArtifactRef{Node: node, Name: cmp.Or(d.Artifact, workflow.OutputName), Version: d.Version}

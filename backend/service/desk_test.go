@@ -98,7 +98,8 @@ func requireRefusal(tb testing.TB, err error, message string) {
 	tb.Helper()
 	var refusal *service.InputError
 	require.ErrorAs(tb, err, &refusal)
-	require.Contains(tb, refusal.Message, message)
+	require.ErrorContains(tb, refusal, message)
+	require.NotRegexp(tb, ` --[a-z]`, refusal.Message, "the window shows it, so flags belong in Usage")
 }
 
 func sizeOf(tb testing.TB, pattern string) (total int64) {

@@ -147,7 +147,7 @@ func (s *Service) ExportDraft(ctx context.Context, id, path string, replace bool
 func (s *Service) saved(ctx context.Context, ref string) (db.Workflow, error) {
 	owner, err := s.stored(ctx, ref)
 	if err == nil && !owner.Saved {
-		err = refuse("%s is not a saved workflow. `baton workflows` lists those that are.", ref)
+		err = refuseWithUsage("`baton workflows` lists those that are.", "%s is not a saved workflow.", ref)
 	}
 	return owner, err
 }

@@ -5,8 +5,10 @@ import "context"
 // InboxItem is an open review, with what tells it from those of other executions.
 type InboxItem struct {
 	Review
-	Project string `json:"project"` // empty for a rehearsal
-	Title   string `json:"title"`
+	Project    string `json:"project"` // empty for a rehearsal
+	Title      string `json:"title"`
+	WorkflowID string `json:"workflow_id"`
+	Revision   int    `json:"revision"`
 }
 
 // Inbox is Reviews for a list that spans projects.
@@ -21,7 +23,7 @@ func (s *Service) Inbox(ctx context.Context) ([]InboxItem, error) {
 		if err != nil {
 			return nil, err
 		}
-		items[i] = InboxItem{review, execution.Project, execution.Title}
+		items[i] = InboxItem{review, execution.Project, execution.Title, execution.Workflow, int(execution.Revision)}
 	}
 	return items, nil
 }

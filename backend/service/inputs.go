@@ -22,7 +22,7 @@ func (s *Service) runInputs(declared []*workflow.RunInput, typed map[string][]st
 		}
 	}
 	var artifacts []workflow.Artifact
-	var faults []string
+	var faults, usage []string
 	for _, input := range declared {
 		values := slices.DeleteFunc(slices.Clone(typed[input.Name]), func(value string) bool { return strings.TrimSpace(value) == "" })
 		if len(values) == 0 && input.Default != nil {
@@ -39,17 +39,18 @@ func (s *Service) runInputs(declared []*workflow.RunInput, typed map[string][]st
 		case plan.Rehearsal:
 			artifact, err = s.placeholder(input)
 		case input.Required:
-			err = refuse("The input %s is required. Give it a value (--set %s=VALUE).", input.Name, input.Name)
+			err = refuse("The input %s is required. Give it a value.", input.Name)
+			usage = append(usage, "Add --set "+input.Name+"=VALUE.")
 		default:
 			continue
 		}
 		if err != nil {
-			faults = append(faults, refusal(err).Error())
+			faults = append(faults, messageOf(err))
 		}
 		artifacts = append(artifacts, artifact)
 	}
 	if len(faults) > 0 {
-		return nil, refuse("%s", strings.Join(faults, "\n"))
+		return nil, refuseWithUsage(strings.Join(usage, " "), "%s", strings.Join(faults, "\n"))
 	}
 	return artifacts, nil
 }

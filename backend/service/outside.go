@@ -147,10 +147,27 @@ func (s *Service) ExecutionFolder(ctx context.Context, id string) (string, error
 	if err != nil {
 		return "", err
 	}
-	if info, err := os.Stat(execution.Dir); err != nil || !info.IsDir() {
-		return "", refuse("The folder %s is no longer there.", execution.Dir)
+	return existingFolder(execution.Dir)
+}
+
+// CopyFolder returns the copy of the project in which a node works, and its conflicts are settled.
+func (s *Service) CopyFolder(ctx context.Context, id, node string) (string, error) {
+	execution, err := findExecution(ctx, s.store.Queries(), id)
+	if err != nil {
+		return "", err
 	}
-	return execution.Dir, nil
+	project, err := s.snapshotsOf(ctx, execution)
+	if err != nil {
+		return "", err
+	}
+	return existingFolder(s.runner.CopyOf(project, execution.ID, node).Dir())
+}
+
+func existingFolder(dir string) (string, error) {
+	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
+		return "", refuse("The folder %s is no longer there.", dir)
+	}
+	return dir, nil
 }
 
 // SavedCopies lists the files of a version that a person has opened and saved with changes.

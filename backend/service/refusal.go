@@ -15,12 +15,29 @@ import (
 type InputError struct {
 	Message  string             // the cause, then the remedy
 	Problems []workflow.Problem // set when the cause is an invalid workflow
+	Usage    string             // the commands or flags of the remedy, which mean nothing in the window
 }
 
-func (e *InputError) Error() string { return e.Message }
+func (e *InputError) Error() string {
+	if e.Usage == "" {
+		return e.Message
+	}
+	return e.Message + " " + e.Usage
+}
 
 func refuse(format string, args ...any) error {
 	return &InputError{Message: fmt.Sprintf(format, args...)}
+}
+
+// refuseWithUsage is refuse with a further sentence for the command line.
+func refuseWithUsage(usage, format string, args ...any) error {
+	return &InputError{Message: fmt.Sprintf(format, args...), Usage: usage}
+}
+
+// messageOf words an error for a person, with no Usage.
+func messageOf(err error) string {
+	refused, _ := errors.AsType[*InputError](refusal(err))
+	return refused.Message
 }
 
 var openers = []string{"a", "an", "another", "cannot", "name", "no", "only", "pick", "say", "the", "this"}

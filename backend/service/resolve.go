@@ -73,7 +73,7 @@ func (s *Service) open(ctx context.Context, ref string, revision int) (*opened, 
 func (s *Service) openRevision(ctx context.Context, revision store.Revision) (*opened, error) {
 	definition, err := s.store.Definition(ctx, revision)
 	if errors.Is(err, sql.ErrNoRows) {
-		return nil, refuse("The workflow has no revision %d. `baton revisions %s` lists those it has.", revision.Number, revision.Workflow)
+		return nil, refuseWithUsage("`baton revisions "+revision.Workflow+"` lists those it has.", "The workflow has no revision %d.", revision.Number)
 	}
 	if err != nil {
 		return nil, err

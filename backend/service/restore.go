@@ -82,7 +82,8 @@ func (s *Service) undo(ctx context.Context, execution db.Execution, spans []snap
 		_, err = project.Apply(ctx, plan, snapshot.ApplyOptions{Owner: execution.ID, Overwrite: overwrite, Around: keep})
 	}
 	if conflict, ok := errors.AsType[*snapshot.ConflictError](err); ok {
-		return refuse("Nothing was restored, because these files may hold somebody else's work: %s.%s To replace them all the same, add --overwrite; that can be undone.",
+		return refuseWithUsage("Add --overwrite for that.",
+			"Nothing was restored, because these files may hold somebody else's work: %s.%s You can replace them all the same, and undo it afterwards.",
 			strings.Join(conflict.Paths, ", "), cmp.Or(vanishedNote(plan), " They have been edited since."))
 	}
 	return err

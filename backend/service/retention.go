@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -50,7 +51,8 @@ func (s *Service) vetDeletion(ctx context.Context, execution db.Execution, going
 		if work, err := unmergedWork(ctx, s.store.Queries(), execution); err != nil {
 			return err
 		} else if len(work) > 0 {
-			return refuse("Execution %s has work of %s that was never merged. Land it (`baton land %[1]s %[2]s`) or give it up (add --discard) first.", execution.ID, work[0].Node)
+			return refuseWithUsage(fmt.Sprintf("Run `baton land %s %s`, or add --discard.", execution.ID, work[0].Node),
+				"Execution %s has work of %s that was never merged. Land it or discard it first.", execution.ID, work[0].Node)
 		}
 	}
 	if execution.Branch == nil {
@@ -62,7 +64,8 @@ func (s *Service) vetDeletion(ctx context.Context, execution db.Execution, going
 	}
 	sharing, err := s.store.Queries().ExecutionsOnBranch(ctx, execution.Branch)
 	if err == nil && !slices.ContainsFunc(sharing, func(other db.Execution) bool { return !slices.Contains(going, other.ID) }) {
-		err = refuse("Execution %s still has the worktree of the branch %s. Merge that (`baton merge %[1]s`) or close it (`baton merge %[1]s --close`) first.", execution.ID, row.Name)
+		err = refuseWithUsage(fmt.Sprintf("Run `baton merge %s` or `baton merge %[1]s --close`.", execution.ID),
+			"Execution %s still has the worktree of the branch %s. Merge or close that first.", execution.ID, row.Name)
 	}
 	return err
 }

@@ -87,7 +87,7 @@ func (s *Service) findReview(ctx context.Context, id string) (execution db.Execu
 		review, err = s.store.Queries().Review(ctx, store.SpanOf(execution.Seq).Row(int(number)))
 	}
 	if errors.Is(err, sql.ErrNoRows) {
-		err = refuse("There is no review %q. `baton reviews` shows those that wait.", id)
+		err = refuseWithUsage("`baton reviews` shows those that wait.", "There is no review %q.", id)
 	}
 	return execution, review, err
 }

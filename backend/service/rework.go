@@ -13,6 +13,8 @@ import (
 	"baton/backend/workflow"
 )
 
+const originalUsage = "Add --original for that."
+
 // Rework starts a new execution at a node of an ended one, and returns its id.
 func (s *Service) Rework(ctx context.Context, request ReworkRequest) (string, error) {
 	if strings.TrimSpace(request.Reason) == "" {
@@ -35,7 +37,7 @@ func (s *Service) Rework(ctx context.Context, request ReworkRequest) (string, er
 			return "", err
 		}
 		if len(current.problems) > 0 {
-			return "", &InputError{Message: "The workflow is no longer valid. Mend it, or rework with the original revision (--original).", Problems: current.problems}
+			return "", &InputError{Message: "The workflow is no longer valid. Mend it, or rework with the original revision.", Usage: originalUsage, Problems: current.problems}
 		}
 		plan.Flow, plan.Revision, plan.Definition = current.flow, current.revision, current.definition
 	}
@@ -58,7 +60,7 @@ func (s *Service) fillNewInputs(plan *store.Plan) error {
 	})
 	inputs, err := s.runInputs(added, nil, *plan)
 	if err != nil {
-		return refuse("The workflow has gained an input that a rework cannot fill. Run it anew, or rework with the original revision (--original).\n%v", err)
+		return refuseWithUsage(originalUsage, "The workflow has gained an input that a rework cannot fill.\n%s\nRun it anew, or rework with the original revision.", messageOf(err))
 	}
 	plan.Started.Given = slices.Concat(plan.Started.Given, inputs)
 	return nil

@@ -3,6 +3,7 @@ package service
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -34,7 +35,7 @@ func (s *Service) findUnmerged(ctx context.Context, id string, which Unmerged) (
 		}
 	}
 	if err == nil {
-		err = refuse("Execution %s has no unmerged work of %s. `baton show %[1]s` lists what it has.", id, which.Node)
+		err = refuseWithUsage("`baton show "+id+"` lists what it has.", "Execution %s has no unmerged work of %s.", id, which.Node)
 	}
 	return execution, work, err
 }
@@ -73,8 +74,8 @@ func (s *Service) Land(ctx context.Context, id string, which Unmerged) error {
 	}
 	merged, err := isolation.Land(ctx, project, snapshot.Span{From: work.Base, To: work.Tip}, isolation.MergeOptions{Owner: id, Allows: access.Allows})
 	if conflict, ok := errors.AsType[*isolation.Conflict](err); ok {
-		return refuse("That work conflicts with the project in %s, so nothing was changed. `baton changes %s --unmerged %s` prints it as a patch.",
-			strings.Join(conflict.Paths, ", "), id, work.Node)
+		return refuseWithUsage(fmt.Sprintf("`baton changes %s --unmerged %s` prints it as a patch.", id, work.Node),
+			"That work conflicts with the project in %s, so nothing was changed.", strings.Join(conflict.Paths, ", "))
 	}
 	if err != nil {
 		return err

@@ -96,6 +96,7 @@ export interface Methods {
   SaveTemplate(ref: string, id: string): Promise<Template>;
   SavedCopies(ref: FileRef): Promise<string[]>;
   Settings(): Promise<Config>;
+  ShowCopy(id: string, node: string): Promise<null>;
   ShowExecution(id: string): Promise<null>;
   ShowFile(ref: FileRef): Promise<null>;
   Step(id: string): Promise<null>;
@@ -563,6 +564,8 @@ export interface InboxItem {
   closed_at: string | null;
   project: string;
   title: string;
+  workflow_id: string;
+  revision: number;
 }
 
 export interface Key {

@@ -41,6 +41,7 @@ export const reviewsEn = {
     allowHere: "Allow in this project",
     goWithout: "Go on without it",
     handOver: "Hand it to the agent",
+    showCopy: "Show the copy in its folder",
     unmerged: "What {{node}} changed",
     settle: "Where the two conflict",
     sides: {
@@ -94,6 +95,7 @@ export const reviewsZh: typeof reviewsEn = {
     allowHere: "在本项目中允许",
     goWithout: "不允许，继续执行",
     handOver: "交给智能体处理",
+    showCopy: "在文件夹中显示副本",
     unmerged: "{{node}} 所做的改动",
     settle: "冲突之处如何处理",
     sides: {

@@ -74,7 +74,7 @@ export function ReviewPanel({ id, linked, onDecided }: Props) {
       <section className="scroll padded stack review-body" aria-label={t("inbox.content")} tabIndex={0}>
         {review.outdates && open && <Outdated review={review} />}
         <Message review={review} />
-        {review.kind === "conflict" && open && <Conflict review={review} />}
+        {review.kind === "conflict" && open && <Conflict review={review} name={nameOf(review.node)} />}
         {review.contents.map((artifact) => (
           <div key={artifactKey(artifact)} className="card">
             <ArtifactView execution={review.execution} artifact={artifact} />

@@ -6,6 +6,8 @@ import { useTranslation } from "react-i18next";
 import { api } from "../api/client";
 import type { InboxItem } from "../api/generated";
 import { useApi } from "../api/queries";
+import { useNodeName } from "../execution/revision";
+import { useBuiltin } from "../i18n/builtin";
 import { links, navigate } from "../shell/route";
 import { Empty, Loaded } from "../ui/Note";
 import { Page } from "../ui/Page";
@@ -120,6 +122,8 @@ function Legend() {
 function Row({ review, current, tabStop }: { review: InboxItem; current: boolean; tabStop: boolean }) {
   const { t } = useTranslation();
   const kind = useKindName();
+  const nameOf = useNodeName(review);
+  const say = useBuiltin();
   const project = review.project.split(/[\\/]/).at(-1) || t("execution.rehearsal");
   return (
     <a
@@ -135,13 +139,13 @@ function Row({ review, current, tabStop }: { review: InboxItem; current: boolean
       <span className="lines">
         <span className="row">
           <span className="clip grow">
-            {review.node} · {kind(review)}
+            {nameOf(review.node)} · {kind(review)}
           </span>
           <span className="hint fixed">
             <Ago time={review.opened_at} />
           </span>
         </span>
-        <span className="hint">{review.title || review.message}</span>
+        <span className="hint">{review.title || say(review.message)}</span>
         <span className="hint" title={review.project}>
           {project} · {review.workflow}
         </span>
