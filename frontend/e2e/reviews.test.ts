@@ -82,6 +82,8 @@ test("a diff is commented on, outdated, rejected, edited and reworked", async ()
 
   await page.getByTestId("reject").click();
   await page.getByTestId("reason").fill("Too generous.");
+  await page.reload();
+  expect(await page.getByTestId("reason").inputValue()).toBe("Too generous.");
   await shows(page.getByTestId("pending-comments"), /cart\.go:8\s+Make it five/);
   await page.getByTestId("confirm-reject").click();
   await shows(panel, "Five is taken off.");

@@ -12,7 +12,7 @@ import { Button } from "../ui/Button";
 import { Dialog, DialogActions } from "../ui/Dialog";
 import { Choice, Field, Form, Select, TextArea } from "../ui/Form";
 import { ErrorNote, Loaded } from "../ui/Note";
-import { useDraft } from "../ui/store";
+import { useWriting } from "../ui/store";
 import { RestorePreview } from "./RestorePreview";
 import { useNodeName, useRevision } from "./revision";
 
@@ -50,7 +50,7 @@ function ReworkDialog({ execution, node: given, onClose }: Props & { onClose: ()
     ]),
   ];
   const [picked, setPicked] = useState(given);
-  const [reason, setReason] = useDraft(`rework ${execution.id}`, "");
+  const [reason, setReason] = useWriting(`rework ${execution.id}`, "");
   const comments = useComments(execution.id);
   const node =
     picked ?? nodes.find((path) => path === comments[0]?.node) ?? execution.attempts.at(-1)?.node ?? nodes[0] ?? "";

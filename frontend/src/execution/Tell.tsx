@@ -5,7 +5,7 @@ import { useAction } from "../api/queries";
 import { Button } from "../ui/Button";
 import { Form, Input } from "../ui/Form";
 import { ErrorNote } from "../ui/Note";
-import { useDraft } from "../ui/store";
+import { useWriting } from "../ui/store";
 
 interface Props {
   execution: string;
@@ -18,7 +18,7 @@ interface Props {
 /** A message to a running agent. */
 export function Tell({ execution, node, name, onHold }: Props) {
   const { t } = useTranslation();
-  const [text, setText] = useDraft(`tell ${execution} ${node}`, "");
+  const [text, setText] = useWriting(`tell ${execution} ${node}`, "");
   const tell = useAction(async () => {
     await api.Tell(execution, node, text);
     setText("");

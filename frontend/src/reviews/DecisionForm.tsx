@@ -11,7 +11,7 @@ import { Button, ConfirmButton } from "../ui/Button";
 import { Form } from "../ui/Form";
 import { composing } from "../ui/keys";
 import { ErrorNote } from "../ui/Note";
-import { useDraft } from "../ui/store";
+import { useWriting } from "../ui/store";
 import { type Answers, acceptLabel, commentsOn, draftKey, hasOwnStep, type Step, toDecision } from "./decision";
 import { AcceptFields, EditFields, RejectFields, RetryFields } from "./fields";
 import { SavedCopies } from "./SavedCopies";
@@ -48,9 +48,9 @@ export function DecisionForm({ review, own, keyed, onDecided }: Props) {
   const allows = (action: string) => review.actions.includes(action);
   const main = (["accept", "retry"] as const).find(allows);
   const draft = draftKey(review);
-  const [step, setStep] = useDraft<Step | undefined>(`step ${draft}`, main);
-  const [reason, setReason] = useDraft(`review ${draft} ${step}`, "");
-  const [typed, setTyped] = useDraft<Omit<Answers, "reason" | "comments">>(`answers ${draft}`, { picked: [] });
+  const [step, setStep] = useWriting<Step | undefined>(`step ${draft}`, main);
+  const [reason, setReason] = useWriting(`review ${draft} ${step}`, "");
+  const [typed, setTyped] = useWriting<Omit<Answers, "reason" | "comments">>(`answers ${draft}`, { picked: [] });
   const answers = { ...typed, reason, comments: commentsOn(review, useComments(review.execution)) };
 
   const decide = useAction(async (send: () => Promise<unknown>) => {

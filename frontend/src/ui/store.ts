@@ -37,8 +37,36 @@ export function useStore<T>(store: Store<T>): T {
 const drafts = new Map<string, unknown>();
 
 /** What a person is filling in, which is still there after a visit to another page. */
-export function useDraft<T>(key: string, initial: T): [T, (value: T) => void] {
-  const store = (drafts.get(key) as Store<T> | undefined) ?? createStore(initial);
+export const useDraft = <T>(key: string, initial: T) => useKept(key, () => createStore(initial));
+
+/** A draft that also outlasts a quit or a crash, for a week from its last change. */
+export const useWriting = <T>(key: string, initial: T) => useKept(key, () => createWriting(writing + key, initial));
+
+function useKept<T>(key: string, create: () => Store<T>): [T, (value: T) => void] {
+  const store = (drafts.get(key) as Store<T> | undefined) ?? create();
   drafts.set(key, store);
   return [useStore(store), store.set];
+}
+
+const writing = "writing ";
+const week = 7 * 24 * 60 * 60 * 1000;
+/** The page's storage is a few megabytes, which comments and preferences need too. */
+const longestWriting = 200_000;
+
+function createWriting<T>(name: string, initial: T): Store<T> {
+  const read = (name: string): { at: number; value: T } => JSON.parse(localStorage.getItem(name) ?? "{}");
+  for (const other of Object.keys(localStorage)) {
+    if (other.startsWith(writing) && Date.now() - read(other).at > week) localStorage.removeItem(other);
+  }
+  const store = createStore(read(name).value ?? initial);
+  store.subscribe(() => {
+    const text = JSON.stringify({ at: Date.now(), value: store.get() });
+    localStorage.removeItem(name);
+    try {
+      if (store.get() !== initial && text.length <= longestWriting) localStorage.setItem(name, text);
+    } catch (full) {
+      console.warn(full); // typing must go on
+    }
+  });
+  return store;
 }

@@ -6,13 +6,14 @@ import { useTranslation } from "react-i18next";
 import { api, inWindow } from "../api/client";
 import type { BranchRequest, Workflow } from "../api/generated";
 import { reload, useAction, useApi } from "../api/queries";
+import { useBuiltin } from "../i18n/builtin";
 import { useProject } from "../project/project";
 import { links, navigate } from "../shell/route";
 import { Button } from "../ui/Button";
 import { Choice, Field, Form, Select, TextArea } from "../ui/Form";
 import { ErrorNote, Note } from "../ui/Note";
 import { PathInput } from "../ui/PathInput";
-import { useDraft } from "../ui/store";
+import { useWriting } from "../ui/store";
 import { placeDropped } from "./dropped";
 import { RunBranch } from "./RunBranch";
 import { givenInputs, RunInputField } from "./RunInputField";
@@ -20,10 +21,11 @@ import { useFileDrop } from "./useFileDrop";
 
 export function RunForm({ workflow }: { workflow: Workflow }) {
   const { t } = useTranslation();
+  const say = useBuiltin();
   const project = useProject();
   const agents = useApi("Agents", []).data ?? [];
-  const [request, setRequest] = useDraft(`request ${workflow.ref}`, "");
-  const [typed, setTyped] = useDraft<Record<string, string>>(`inputs ${workflow.ref}`, {});
+  const [request, setRequest] = useWriting(`request ${workflow.ref}`, "");
+  const [typed, setTyped] = useWriting<Record<string, string>>(`inputs ${workflow.ref}`, {});
   const [otherDir, setOtherDir] = useState<string>();
   const [agentName, setAgentName] = useState("");
   const [rehearse, setRehearse] = useState(false);
@@ -72,7 +74,7 @@ export function RunForm({ workflow }: { workflow: Workflow }) {
   return (
     <Form className={clsx("column run-form", { dropping })} aria-label={t("run.run")} onSubmit={run.mutate}>
       <div className="scroll padded stack">
-        {workflow.description && <p className="muted">{workflow.description}</p>}
+        {workflow.description && <p className="muted">{say(workflow.description)}</p>}
         <Field label={t("run.request")} hint={inWindow ? t("drop.hint") : undefined}>
           <TextArea
             rows={5}
