@@ -14,6 +14,7 @@ import { Arrowheads, WireEdge, type WireEdgeType } from "./WireEdge";
 
 const nodeTypes = { card: NodeCard };
 const edgeTypes = { wire: WireEdge };
+const smallZoom = 0.7;
 
 interface Props extends Marks {
   workflow: Workflow;
@@ -38,9 +39,10 @@ export function TooLarge({ count }: { count: number }) {
 function Graph({ workflow, direction, ...marks }: Props) {
   const { t } = useTranslation();
   const { nodes, edges, boxes, bounds, start } = useMemo(() => toFlow(workflow, direction), [workflow, direction]);
+  const [small, setSmall] = useState(false);
   const [focused, setFocused] = useState<string>();
   return (
-    <section className="canvas" aria-label={t("canvas.label")}>
+    <section className={small ? "canvas small" : "canvas"} aria-label={t("canvas.label")}>
       <Arrowheads />
       <MarksContext value={marks}>
         <ReactFlow
@@ -59,6 +61,7 @@ function Graph({ workflow, direction, ...marks }: Props) {
           panActivationKeyCode={null}
           onlyRenderVisibleElements={nodes.length > 100}
           onFocus={({ target }) => setFocused(target.closest<HTMLElement>(":has(> .node:focus-visible)")?.dataset.id)}
+          onMove={(_, { zoom }) => setSmall(zoom < smallZoom)}
           onBlur={() => setFocused(undefined)}
           proOptions={{ hideAttribution: true }}
         >

@@ -11,6 +11,11 @@ export const minZoom = 0.04;
 const readableZoom = 0.55;
 const margin = 24;
 
+export type Size = Omit<Box, keyof Point>;
+
+export const zoomToFit = (bounds: Size, room: Size) =>
+  Math.min(1, (room.width - 2 * margin) / bounds.width, (room.height - 2 * margin) / bounds.height);
+
 /** Ways to bring things into view, clear of a bar of this height along the top. It is a new object whenever the canvas changes size. */
 export function useCamera(bar = 0) {
   const { getViewport, setViewport } = useReactFlow();
@@ -18,7 +23,7 @@ export function useCamera(bar = 0) {
   const height = useViewportStore((viewport) => viewport.height);
   return useMemo(() => {
     function frame(bounds: Box, start: Box, least: number) {
-      const fitting = Math.min(1, (width - 2 * margin) / bounds.width, (height - bar - 2 * margin) / bounds.height);
+      const fitting = zoomToFit(bounds, { width, height: height - bar });
       const zoom = Math.max(least, fitting);
       // Along each axis, centre the graph if it fits, and otherwise come as near to centring its start as its ends allow.
       const offset = (room: number, from: number, length: number, focus: number) =>
@@ -33,6 +38,7 @@ export function useCamera(bar = 0) {
     }
     return {
       ready: width > 0,
+      room: { width, height: height - bar },
       open: (bounds: Box, start: Box) => frame(bounds, start, readableZoom),
       fit: (bounds: Box) => frame(bounds, bounds, minZoom),
       /** Pans no further than it takes to bring a box into view. */

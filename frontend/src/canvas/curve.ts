@@ -1,5 +1,5 @@
 import type { Point } from "../api/generated";
-import type { Box } from "./layout";
+import type { At, Box } from "./layout";
 
 const clearance = 26;
 
@@ -27,7 +27,7 @@ const nearestIn = (box: Box, { x, y }: Point): Point => ({
 });
 
 /** A smooth curve from one box to another through some points, and the place for its label. */
-export function curveThrough(from: Box, via: Point[], to: Box, free: boolean): { path: string; label: Point } {
+export function curveThrough(from: Box, via: Point[], to: Box, free: boolean, at: At): { path: string; label: Point } {
   // With no points, a box that is not wholly beside the other counts as above or below it.
   const stacked = from.x < to.x + to.width && to.x < from.x + from.width;
   const facing = (box: Box, other: Box) =>
@@ -41,14 +41,14 @@ export function curveThrough(from: Box, via: Point[], to: Box, free: boolean): {
     return { ...point, ...(free ? along : { dx: Math.sign(along.dx), dy: 0 }) };
   });
 
-  let path = `M${start.x} ${start.y}`;
+  let path = `M${at(start.x, start.y)}`;
   let [last, label, longest]: [Knot, Point, number] = [start, start, -1];
   for (const next of [...knots, end]) {
     const length = distance(last, next);
     const reach = free ? length / 3 : Math.abs(last.dx ? next.x - last.x : next.y - last.y) / 2;
     const a = { x: last.x + last.dx * reach, y: last.y + last.dy * reach };
     const b = { x: next.x - next.dx * reach, y: next.y - next.dy * reach };
-    path += `C${[a.x, a.y, b.x, b.y, next.x, next.y].map((n) => Math.round(n * 10) / 10).join(" ")}`;
+    path += `C${[a, b, next].map(({ x, y }) => at(Math.round(x * 10) / 10, Math.round(y * 10) / 10)).join(" ")}`;
     if (length > longest) {
       longest = length;
       label = { x: (last.x + 3 * a.x + 3 * b.x + next.x) / 8, y: (last.y + 3 * a.y + 3 * b.y + next.y) / 8 };

@@ -72,3 +72,13 @@ test("among placed nodes, an edge goes over one in its way, through its bends, a
   expect(second?.label.y).toBeLessThan(first?.label.y as number);
   expect(through?.path).toContain(" 540 200C");
 });
+
+test("placed nodes with End below Start run down, with their loops at the side", () => {
+  const terminal = (type: string, y: number) => ({ ...node(type, { x: 50, y }), type });
+  const nodes = [terminal("start", 0), node("a", { x: 0, y: 80 }), node("b", { x: 0, y: 180 }), terminal("end", 280)];
+  const { direction, boxes, wires } = layOut({ nodes, edges: [edge("a", "b"), edge("b", "a", 3)] }, "across");
+  expect(direction).toBe("down");
+  expect(boxes.get("b")).toEqual({ x: 0, y: 180, width: 176, height: 52 });
+  expect(wires[0]?.path).toMatch(/^M88 132C.* 88 180$/);
+  expect(wires[1]?.label.x).toBeGreaterThan(176);
+});

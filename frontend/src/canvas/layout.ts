@@ -21,6 +21,7 @@ export interface Layout {
   boxes: Map<string, Box>;
   wires: Wire[];
   bounds: Box;
+  direction: Direction;
 }
 
 /** dagre recurses along a chain, and overflows the stack on much longer ones. */
@@ -41,22 +42,35 @@ function labelSize({ when, route, review, max_iterations }: Edge) {
   return width > 0 ? { width: Math.min(width + 16, maxLabelWidth), height: labelHeight } : { width: 0, height: 0 };
 }
 
+/** Swaps the axes of a point, or of a box, if the flow runs down. Doing it again undoes it. */
+export function turned<T extends Point | Box>(shape: T, direction: Direction): T {
+  if (direction === "across") return shape;
+  const size = "width" in shape && { width: shape.height, height: shape.width };
+  return { ...shape, ...size, x: shape.y, y: shape.x };
+}
+
+/** Placed nodes run down if End is further below Start than beside it. */
+function directionOf(nodes: Node[]): Direction {
+  const [start, end] = ["start", "end"].map((type) => nodes.find((node) => node.type === type)?.position);
+  return start && end && end.y - start.y > Math.abs(end.x - start.x) ? "down" : "across";
+}
+
 /**
  * Places the nodes and routes the edges. Positions in the file are kept if every node has one.
  * All of it is worked out as if the flow ran across, and turned on the way in and out if it runs down.
  */
-export function layOut({ nodes, edges }: Pick<Workflow, "nodes" | "edges">, direction: Direction): Layout {
+export function layOut({ nodes, edges }: Pick<Workflow, "nodes" | "edges">, preferred: Direction): Layout {
   const placed = nodes.every((node) => node.position);
-  const down = direction === "down" && !placed;
-  const turn = ({ x, y }: Point) => (down ? { x: y, y: x } : { x, y });
-  const turnSize = ({ width, height }: Omit<Box, keyof Point>) =>
-    down ? { width: height, height: width } : { width, height };
-  const at = (x: number, y: number) => (down ? `${y} ${x}` : `${x} ${y}`);
+  const direction = placed ? directionOf(nodes) : preferred;
+  const turn = <T extends Point>(shape: T) => turned(shape, direction);
+  const at = (x: number, y: number) => (direction === "down" ? `${y} ${x}` : `${x} ${y}`);
 
-  const boxes = new Map(nodes.map((node) => [node.id, { x: 0, y: 0, ...node.position, ...turnSize(sizeOf(node)) }]));
+  const boxes = new Map(nodes.map((node) => [node.id, turn({ x: 0, y: 0, ...node.position, ...sizeOf(node) })]));
   const links = edges.flatMap((edge, index) => {
     const [from, to] = [boxes.get(edge.from), boxes.get(edge.to)];
-    return from && to ? [{ index, edge, from, to, size: turnSize(labelSize(edge)), via: [] as Point[] }] : [];
+    const { width, height } = turn({ x: 0, y: 0, ...labelSize(edge) });
+    const via = placed ? (edge.bends ?? []).map(turn) : [];
+    return from && to ? [{ index, edge, from, to, size: { width, height }, via }] : [];
   });
   const closes = ({ edge }: Link) => edge.max_iterations > 0 || edge.from === edge.to;
   if (!placed)
@@ -65,14 +79,14 @@ export function layOut({ nodes, edges }: Pick<Workflow, "nodes" | "edges">, dire
       links.filter((link) => !closes(link)),
     );
 
-  const bent = (link: Link) => placed && !!link.edge.bends?.length;
+  const bent = (link: Link) => placed && link.via.length > 0;
   const goesBack = (link: Link) => !bent(link) && closes(link);
   const obstacles = [...boxes.values()];
   const taken = [...obstacles];
   const routes = [
     ...links
       .filter((link) => !goesBack(link))
-      .map((link) => (placed ? routePlaced(link, obstacles, taken) : routeForward(link, at, taken))),
+      .map((link) => (placed ? routePlaced(link, at, obstacles, taken) : routeForward(link, at, taken))),
     // The shortest loop gets the nearest lane, so nested loops do not cross.
     ...links
       .filter(goesBack)
@@ -80,11 +94,11 @@ export function layOut({ nodes, edges }: Pick<Workflow, "nodes" | "edges">, dire
       .map((link) => routeBack(link, at, taken)),
   ];
 
-  const turnBox = (box: Box) => ({ ...turn(box), ...turnSize(box) });
   return {
-    boxes: new Map([...boxes].map(([id, box]) => [id, turnBox(box)])),
+    boxes: new Map([...boxes].map(([id, box]) => [id, turn(box)])),
     wires: routes.map((wire) => ({ ...wire, label: turn(wire.label) })),
-    bounds: turnBox(around(taken)),
+    bounds: turn(around(taken)),
+    direction,
   };
 }
 
@@ -98,7 +112,8 @@ interface Link {
   via: Point[];
 }
 
-type At = (x: number, y: number) => string;
+/** Writes a point of a path. */
+export type At = (x: number, y: number) => string;
 
 function arrange(boxes: Map<string, Box>, links: Link[]) {
   const graph = new dagre.graphlib.Graph({ multigraph: true });
@@ -135,9 +150,9 @@ function routeForward({ index, edge, from, to, via, size }: Link, at: At, taken:
 const twinsBefore = ({ name }: Edge) => Number(name.split("#")[1] ?? 1) - 1;
 
 /** Leads an edge between nodes that a person placed: through its bends, or else round what is in its way. */
-function routePlaced({ index, edge, from, to, size }: Link, obstacles: Box[], taken: Box[]): Wire {
-  const via = edge.bends?.length ? edge.bends : detour(from, to, obstacles, twinsBefore(edge));
-  const { path, label } = curveThrough(from, via, to, !!edge.bends?.length);
+function routePlaced({ index, edge, from, to, size, via: bends }: Link, at: At, obstacles: Box[], taken: Box[]): Wire {
+  const via = bends.length > 0 ? bends : detour(from, to, obstacles, twinsBefore(edge));
+  const { path, label } = curveThrough(from, via, to, bends.length > 0, at);
   if (size.width > 0) taken.push({ x: label.x - size.width / 2, y: label.y - size.height / 2, ...size });
   for (const point of via) taken.push({ ...point, width: 0, height: 0 });
   return { index, edge, path, label };

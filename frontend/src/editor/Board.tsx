@@ -67,14 +67,14 @@ export function Board({ onInspect, onSavePreset }: Props) {
   const session = useSession();
   const draft = useOpenDraft();
   const selection = useStore(session.selection);
-  const graph = useGraph(draft);
+  const camera = useCamera(paletteHeight);
+  const graph = useGraph(draft, camera.ready ? camera.room : undefined);
   const faults = useFaults(graph);
   const sight = useSight();
   const detail = useDetail(graph.nodes.length);
   const nodes = useFlowNodes(graph, sight, selection.nodes, faults.nodes);
   const actions = useActions(graph);
   const menus = useMenus(graph, actions, onSavePreset);
-  const camera = useCamera(paletteHeight);
   const { screenToFlowPosition } = useReactFlow();
   const [target, setTarget] = useState<string>();
   const frame = useRef<HTMLElement>(null);

@@ -1,6 +1,7 @@
 import type { Draft, EditOp, Node, Point, Workflow } from "../api/generated";
+import { type Size, zoomToFit } from "../canvas/camera";
 import { centreOf } from "../canvas/curve";
-import { around, type Box, layOut, sizeOf } from "../canvas/layout";
+import { around, type Box, type Direction, layOut, sizeOf, turned } from "../canvas/layout";
 import { edgeKeys, nodeKeys } from "./values";
 
 export type Graph = Pick<Workflow, "nodes" | "edges">;
@@ -11,9 +12,24 @@ const gap = 56;
 
 export const snap = ({ x, y }: Point): Point => ({ x: Math.round(x / grid) * grid, y: Math.round(y / grid) * grid });
 
+/** Below this zoom, a graph is worth turning to fit. */
+const comfortableZoom = 0.7;
+/** More nodes than this fit neither way, so they are not laid out twice. */
+const mostToTurn = 40;
+
+const afresh = ({ nodes, edges }: Graph, direction: Direction) =>
+  layOut({ nodes: nodes.map((node) => ({ ...node, position: null })), edges }, direction);
+
+/** Across, unless the graph would be small in this room, and larger running down. */
+export function directionFor(graph: Graph, room: Size): Direction {
+  if (graph.nodes.length > mostToTurn) return "across";
+  const zoom = (direction: Direction) => zoomToFit(afresh(graph, direction).bounds, room);
+  return zoom("across") < Math.min(comfortableZoom, zoom("down")) ? "down" : "across";
+}
+
 /** Lays nodes out afresh. Each is snapped by its centre, so that those in a row stay in line. */
-export function arrange({ nodes, edges }: Graph): Map<string, Point> {
-  const { boxes } = layOut({ nodes: nodes.map((node) => ({ ...node, position: null })), edges }, "across");
+export function arrange(graph: Graph, direction: Direction): Map<string, Point> {
+  const { boxes } = afresh(graph, direction);
   return new Map([...boxes].map(([id, box]) => [id, cornerFor(box, centreOf(box))]));
 }
 
@@ -23,10 +39,10 @@ export function cornerFor({ width, height }: Omit<Box, keyof Point>, centre: Poi
 }
 
 /** Finds places for the nodes that the file gives none, below those that it does. */
-export function placeRest({ nodes, edges }: Graph): Map<string, Point> {
+export function placeRest({ nodes, edges }: Graph, direction: Direction): Map<string, Point> {
   const rest = nodes.filter((node) => !node.position);
   if (rest.length === 0) return new Map();
-  const arranged = arrange({ nodes: rest, edges });
+  const arranged = arrange({ nodes: rest, edges }, direction);
   if (rest.length === nodes.length) return arranged;
   const placed = around(nodes.flatMap((node) => (node.position ? { ...node.position, ...sizeOf(node) } : [])));
   const below = placed.y + placed.height + 2 * gap;
@@ -49,10 +65,22 @@ export function freePlace(box: Box, boxes: Boxes): Point {
 }
 
 /**
- * Where a node goes that was dropped on the edge between two others, and which nodes move right to make room.
+ * Where a node goes that was dropped on the edge between two others, and which nodes move along to make room.
  * On an edge that does not run forward, it stays where it was dropped.
  */
-export function makeRoom(box: Box, from: Box, to: Box, boxes: Boxes): { at: Point; shifted: [string, Point][] } {
+export function makeRoom(box: Box, from: Box, to: Box, boxes: Boxes, direction: Direction = "across"): Room {
+  const turn = <T extends Point>(shape: T) => turned(shape, direction);
+  const across = new Map([...boxes].map(([id, other]) => [id, turn(other)]));
+  const { at, shifted } = makeRoomAcross(turn(box), turn(from), turn(to), across);
+  return { at: turn(at), shifted: shifted.map(([id, place]) => [id, turn(place)]) };
+}
+
+interface Room {
+  at: Point;
+  shifted: [string, Point][];
+}
+
+function makeRoomAcross(box: Box, from: Box, to: Box, boxes: Boxes): Room {
   if (to.x < from.x + from.width) return { at: { x: box.x, y: box.y }, shifted: [] };
   const level = Math.abs(centreOf(box).y - centreOf(from).y) < box.height / 2;
   const at = { x: Math.max(box.x, from.x + from.width + gap), y: level ? centreOf(from).y - box.height / 2 : box.y };

@@ -2,7 +2,7 @@ import { useReactFlow } from "@xyflow/react";
 import type { EditOp, Point } from "../api/generated";
 import { useCamera } from "../canvas/camera";
 import { around, type Box, isTerminal, sizeOf } from "../canvas/layout";
-import { arrange, cornerFor, fragment, freePlace, makeRoom, moves, neighbour } from "./placement";
+import { arrange, cornerFor, directionFor, fragment, freePlace, makeRoom, moves, neighbour } from "./placement";
 import { useSession } from "./session";
 import type { DrawnGraph, Moved } from "./useGraph";
 import { borrowedKeys, nodeKeys } from "./values";
@@ -49,13 +49,17 @@ export function useActions(graph: DrawnGraph) {
 
   function room(box: Box, name: string) {
     const edge = graph.edges.find((edge) => edge.name === name);
-    return edge ? makeRoom(box, boxOf(edge.from), boxOf(edge.to), boxes) : { at: box, shifted: [] };
+    return edge ? makeRoom(box, boxOf(edge.from), boxOf(edge.to), boxes, graph.direction) : { at: box, shifted: [] };
   }
 
   async function add(stock: Stock, { at, edge, after }: Spot) {
     const size = sizeOf({ type: "type" in stock ? stock.type : "" });
     const from = after && boxOf(after);
-    const beside = from && { x: from.x + from.width + 64 + size.width / 2, y: from.y + from.height / 2 };
+    const beside =
+      from &&
+      (graph.direction === "down"
+        ? { x: from.x + from.width / 2, y: from.y + from.height + 40 + size.height / 2 }
+        : { x: from.x + from.width + 64 + size.width / 2, y: from.y + from.height / 2 });
     const wire = graph.wires.find((wire) => wire.edge.name === edge);
     const box = { ...cornerFor(size, at ?? (beside || wire?.label) ?? camera.centre()), ...size };
     const { at: corner, shifted } = edge ? room(box, edge) : { at: at ? box : freePlace(box, boxes), shifted: [] };
@@ -154,7 +158,7 @@ export function useActions(graph: DrawnGraph) {
     bend: (edge: string, points: Point[]) => show({ bends: [edge, points] }, [{ op: "bend", edge, points }]),
 
     async tidy() {
-      const nodes = arrange(graph);
+      const nodes = arrange(graph, directionFor(graph, camera.room));
       const straightened = graph.edges.flatMap(({ name, bends }) => (bends ? { op: "bend", edge: name } : []));
       await session.edit([...moves(nodes), ...straightened]);
       const placed = graph.nodes.map((node) => ({ x: 0, y: 0, ...nodes.get(node.id), ...sizeOf(node) }));

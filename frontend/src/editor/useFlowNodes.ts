@@ -6,7 +6,7 @@ import type { DrawnGraph } from "./useGraph";
 
 /** The nodes in sight, and the selected ones, as the canvas library wants them. One that has not changed stays the same object. */
 export function useFlowNodes(
-  { nodes, boxes }: DrawnGraph,
+  { nodes, boxes, direction }: DrawnGraph,
   sight: Box,
   selection: string[],
   problems: Map<string, string>,
@@ -19,13 +19,13 @@ export function useFlowNodes(
       const { x, y, ...size } = boxes.get(node.id) as Box;
       const [old, selected, problem] = [made.current.get(node.id), chosen.has(node.id), problems.get(node.id)];
       const same = old?.data.node === node && old.data.problem === problem && old.selected === selected;
-      if (same && old.position.x === x && old.position.y === y) return old;
-      const data = { node, problem };
+      if (same && old.data.direction === direction && old.position.x === x && old.position.y === y) return old;
+      const data = { node, problem, direction };
       return { id: node.id, type: "editable", position: { x, y }, ...size, measured: size, selected, data };
     });
     made.current = new Map(flow.map((node) => [node.id, node]));
     return flow;
-  }, [nodes, boxes, sight, selection, problems]);
+  }, [nodes, boxes, direction, sight, selection, problems]);
 }
 
 /** The first problem of each node, and the edges that have any. A problem is an edge's if it is on its lines. */

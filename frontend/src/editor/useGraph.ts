@@ -1,7 +1,8 @@
 import { useMemo, useRef, useState } from "react";
 import type { Draft, Node, Point } from "../api/generated";
-import { layOut } from "../canvas/layout";
-import { placeRest } from "./placement";
+import type { Size } from "../canvas/camera";
+import { type Direction, layOut } from "../canvas/layout";
+import { directionFor, placeRest } from "./placement";
 
 /** What a drag has changed and Go has not yet confirmed. */
 export interface Moved {
@@ -12,19 +13,24 @@ export interface Moved {
 export type DrawnGraph = ReturnType<typeof useGraph>;
 
 /** A draft's graph as it is drawn. While its text cannot be parsed, that is the last graph that could. */
-export function useGraph(current: Draft) {
+export function useGraph(current: Draft, room?: Size) {
   const readable = useRef(current);
   if (current.values !== null) readable.current = current;
   const draft = readable.current;
   const { nodes, edges } = draft.workflow;
   const [moved, setMoved] = useState<Moved>({});
 
+  // It is chosen once, when the canvas has a size, so that opening the text pane moves nothing.
+  const chosen = useRef<Direction>(undefined);
+  if (room) chosen.current ??= directionFor({ nodes, edges }, room);
+  const direction = chosen.current ?? "across";
+
   const shape = useMemo(
     () => JSON.stringify([nodes.map(({ id, position }) => [id, position]), edges.map(({ name }) => name)]),
     [nodes, edges],
   );
   // biome-ignore lint/correctness/useExhaustiveDependencies: typing a name or a condition must move nothing
-  const unpinned = useMemo(() => placeRest({ nodes, edges }), [shape]);
+  const unpinned = useMemo(() => placeRest({ nodes, edges }, direction), [shape, direction]);
 
   const placed = useMemo(() => at(nodes, unpinned), [nodes, unpinned]);
   const settled = useMemo(() => layOut({ nodes: placed, edges }, "across"), [placed, edges]);
