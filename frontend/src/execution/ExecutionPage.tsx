@@ -21,7 +21,7 @@ import { Compare } from "./Compare";
 import { ComparePicker } from "./ComparePicker";
 import { Controls } from "./Controls";
 import { type Focus, resolveFocus, type Shown, topNode } from "./focus";
-import { useRevision } from "./revision";
+import { useNodeName, useRevision } from "./revision";
 import { Scroll } from "./Scroll";
 import { Timeline } from "./Timeline";
 
@@ -44,6 +44,7 @@ export function ExecutionPage({ id }: { id: string }) {
 type Tab = "timeline" | "artifacts" | "tokens" | "compare";
 
 function ExecutionView({ execution }: { execution: Execution }) {
+  const nameOf = useNodeName(execution);
   const { t } = useTranslation();
   const say = useBuiltin();
   const hidden = useStore(graphHidden) !== "";
@@ -122,7 +123,7 @@ function ExecutionView({ execution }: { execution: Execution }) {
         {tab === "artifacts" && <Artifacts execution={execution} />}
         {tab === "tokens" && (
           <Scroll className="padded">
-            <UsageTables of={{ execution: execution.id }} />
+            <UsageTables of={{ execution: execution.id }} nameOf={nameOf} />
           </Scroll>
         )}
         {tab === "compare" &&

@@ -14,13 +14,14 @@ const maxRows = 100;
 const fresh = ({ tokens }: UsageRow) => (tokens ? tokens.input + tokens.cache_write + tokens.output : 0);
 
 /** What an execution or a project has spent. */
-export function UsageTables({ of }: { of: UsageRequest }) {
+export function UsageTables({ of, nameOf }: { of: UsageRequest; nameOf?: (node: string) => string }) {
   const { t } = useTranslation();
   const recent = useApi("Executions", [{ limit: 200 }], { enabled: !!of.dir }).data;
   const titleOf = (id: string) => {
     const execution = recent?.find((execution) => execution.id === id);
     return execution?.title || execution?.workflow || id;
   };
+  const namers = { byNode: nameOf, byRole: undefined, byExecution: titleOf };
   return (
     <Loaded query={useApi("Usage", [of])}>
       {({ total, nodes, roles, executions, currency }) => {
@@ -68,7 +69,7 @@ export function UsageTables({ of }: { of: UsageRequest }) {
                       ).map((row) => (
                         <Row
                           key={row.name}
-                          row={group === "byExecution" ? { ...row, name: titleOf(row.name) } : row}
+                          row={{ ...row, name: namers[group]?.(row.name) ?? row.name }}
                           currency={currency}
                           href={group === "byExecution" ? links.execution(row.name) : undefined}
                         />
