@@ -41,7 +41,7 @@ func (s *Service) lockTasks(ctx context.Context, project string) (release func()
 func (s *Service) readLedger(ctx context.Context, id string) (*ledger, error) {
 	row, err := s.store.Queries().Task(ctx, id)
 	if errors.Is(err, sql.ErrNoRows) {
-		return nil, refuse("There is no task %q. `baton task list` shows them.", id)
+		return nil, refuseWithUsage("`baton task list` shows them.", "There is no task %q.", id)
 	}
 	l := &ledger{service: s, stored: row, mark: row.Mark}
 	if err == nil {

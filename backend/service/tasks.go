@@ -31,7 +31,7 @@ func (s *Service) NewTask(ctx context.Context, request NewTaskRequest) (Task, er
 	l.Card = task.Card{ID: store.NewID(), Project: project.Dir, Type: strings.ToLower(request.Type), Status: task.Planning, CreatedAt: time.Now()}
 	switch {
 	case l.Type == task.Plain && request.Workflow == "":
-		return Task{}, refuse("A plain card needs the workflow that it runs (--workflow).")
+		return Task{}, refuseWithUsage("Name it with --workflow.", "A plain card needs the workflow that it runs.")
 	case l.Type == task.Plain:
 		o, err := s.openRunnable(ctx, request.Workflow, 0)
 		if err != nil {
@@ -170,7 +170,7 @@ func (s *Service) FindTask(ctx context.Context, dir, slug string) (string, error
 func (s *Service) unknownTask(ctx context.Context, project, slug string) error {
 	rows, _ := s.store.Queries().TaskStamps(ctx, project) // without them the refusal only says less
 	slugs := listOf(rows, func(row db.TaskStampsRow) string { return row.Slug })
-	return refuse("%s has no task %q.%s `baton task list` shows those that it has.", project, slug, didYouMean(slug, slugs))
+	return refuseWithUsage("`baton task list` shows those that it has.", "%s has no task %q.%s", project, slug, didYouMean(slug, slugs))
 }
 
 // DeleteTask removes a task that has not started, whose execution was given up, or whose task.json is gone. Its documents stay.

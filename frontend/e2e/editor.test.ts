@@ -136,6 +136,22 @@ test("a branching, looping workflow is built by mouse from an empty canvas, save
   expect(await node(page, "rescue").getAttribute("data-status")).toBe("skipped");
 });
 
+test("in a small window a long graph runs down, whole, and stays so once it is edited", async () => {
+  const page = await open(`${baton.url}#/workflows/template:data-pipeline`);
+  const [start, end] = [await at(node(page, "start")), await at(node(page, "end"))];
+  expect(end.y).toBeGreaterThan(start.y + 300);
+  expect(end.y).toBeLessThan(700);
+
+  await drag(page, page.getByTestId("add-check"), page.locator('path[data-edge^="start->"]'));
+  await wire(page, "start->check").waitFor({ state: "attached" });
+  await page.reload();
+  const [first, added, next] = await Promise.all(
+    [node(page, "start"), node(page, "check"), page.locator(".node:not(.terminal)").first()].map((each) => at(each)),
+  );
+  expect(added?.x).toBeCloseTo(first?.x as number);
+  expect(next?.y).toBeGreaterThan((added?.y as number) + 40);
+});
+
 test("the text and the canvas stay in step, and a save changes only what was edited", async () => {
   const { page, onDisk, write } = await edit();
   write("run: make", "run: just");

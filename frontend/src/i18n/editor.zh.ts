@@ -99,7 +99,7 @@ export const editor: typeof en = {
     skip: "跳过此节点",
     fail: "失败",
     pause: "暂停",
-    accept: "接受",
+    accept: "通过",
     reject: "驳回",
     edit: "编辑",
     terminate: "终止",
