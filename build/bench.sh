@@ -48,6 +48,7 @@ bench Board ./backend/service 20
 page BoardPage board-speed
 bench EditDraft ./backend/service 20
 bench DSH ./app/scenarios 10
+bench Writer ./app/scenarios 3
 window History 5
 window Canvas 1
 window Edit 20

@@ -58,16 +58,18 @@ test("a looping execution is charted, inspected, reworked with a restore, and co
   const page = await start(join(baton.project, "ship.yaml"), project.dir, "Release the checkout fix");
   await review(page, "task").waitFor();
   const rows = page.getByTestId("attempt");
-  const bar = async (row: Locator) => {
-    const { x = 0, width = 0 } = (await row.locator(".bar").boundingBox()) ?? {};
-    return { from: x, to: x + width };
-  };
-  const [build, lint, types] = [await bar(rows.nth(0)), await bar(rows.nth(1)), await bar(rows.nth(2))];
-  expect(lint.from).toBe(types.from);
+  await shows(page.locator(".comes-round"), /^Build\s+2/);
+  await page.getByTestId("waiting").locator(".bar").waitFor();
+  // All in one frame, since the chart rescales as the wait grows.
+  const bars = await page
+    .locator("[data-testid=attempt] .bar, [data-testid=waiting] .bar")
+    .evaluateAll((found) => found.map((bar) => bar.getBoundingClientRect()).map((at) => [at.left, at.right]));
+  const bar = (index: number) => ({ from: bars.at(index)?.[0] ?? Number.NaN, to: bars.at(index)?.[1] ?? Number.NaN });
+  const [build, lint, types, waiting] = [bar(0), bar(1), bar(2), bar(-1)];
+  expect(lint.from).toBeCloseTo(types.from);
   expect(lint.from).toBeGreaterThan(build.from);
   expect(types.to).toBeGreaterThan(lint.to);
-  await shows(page.locator(".comes-round"), /^Build\s+2/);
-  expect((await bar(page.getByTestId("waiting"))).from).toBeGreaterThan(types.to);
+  expect(waiting.from).toBeGreaterThan(types.to);
   await shoot(page, "timeline-waiting");
 
   await signOff(page);
