@@ -20,7 +20,7 @@ import { useMove } from "./move";
 import { NewTask } from "./TaskForms";
 
 /** Cards in each cell, until a person asks for more. */
-const firstCards = 6;
+const firstCards = 5;
 
 export function BoardPage({ id }: { id: string }) {
   const { t } = useTranslation();

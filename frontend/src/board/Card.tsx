@@ -3,6 +3,7 @@ import { CircleAlert, GitBranch, Hand, Link2, LoaderCircle } from "lucide-react"
 import { memo } from "react";
 import { useTranslation } from "react-i18next";
 import type { TaskCard, TaskStep } from "../api/generated";
+import { useBuiltin } from "../i18n/builtin";
 import { links, navigate } from "../shell/route";
 import { TokenTotal } from "../usage/Tokens";
 import { useName } from "./names";
@@ -39,7 +40,6 @@ export const Card = memo(function Card({ card, selected, showProject }: Props & 
 });
 
 export function CardFace({ card, showProject }: Props) {
-  const { t } = useTranslation();
   const name = useName();
   const staged = card.stage && card.column !== "backlog" && card.status !== "completed";
   const about = [
@@ -53,12 +53,10 @@ export function CardFace({ card, showProject }: Props) {
       <span className="task-title">{card.title}</span>
       <span className="row hint">
         <span className="clip grow">{about.join(" · ") || card.slug}</span>
-        {card.depends_on.length > 0 && (
-          <Link2 role="img" aria-label={`${t("board.dependsOn")}: ${card.depends_on.join(", ")}`} />
-        )}
+        {card.depends_on.length > 0 && <Dependent card={card} />}
         {card.branch && <GitBranch role="img" aria-label={card.branch} />}
       </span>
-      <Progress steps={card.steps} />
+      {card.steps.length > 0 && <Progress steps={card.steps} />}
       {card.tokens && (
         <span className="hint">
           <TokenTotal tokens={card.tokens} />
@@ -69,27 +67,36 @@ export function CardFace({ card, showProject }: Props) {
   );
 }
 
-/** Why a task needs a person, or else what it is doing. */
+/** Why a task needs a person, or else what it is doing. Most cards have neither, and pay for neither. */
 export function Attention({ card }: Props) {
-  const { t } = useTranslation();
+  return card.needs ? <Need card={card} /> : card.execution_status === "running" && <Activity card={card} />;
+}
+
+function Need({ card }: Props) {
   const name = useName();
-  if (card.needs) {
-    const broken = card.needs === "problem";
-    return (
-      <span className={`badge status ${broken ? "failed" : "waiting"}`} title={card.problem}>
-        {broken ? <CircleAlert /> : <Hand />}
-        <span className="clip">{name("needs", card.needs)}</span>
-      </span>
-    );
-  }
+  const broken = card.needs === "problem";
   return (
-    card.execution_status === "running" && (
-      <span className="badge status running">
-        <LoaderCircle className="spin" />
-        <span className="clip">{card.activity || t("status.running")}</span>
-      </span>
-    )
+    <span className={`badge status ${broken ? "failed" : "waiting"}`} title={card.problem}>
+      {broken ? <CircleAlert /> : <Hand />}
+      <span className="clip">{name("needs", card.needs)}</span>
+    </span>
   );
+}
+
+function Activity({ card }: Props) {
+  const { t } = useTranslation();
+  const say = useBuiltin();
+  return (
+    <span className="badge status running">
+      <LoaderCircle className="spin" />
+      <span className="clip">{say(card.activity) || t("status.running")}</span>
+    </span>
+  );
+}
+
+function Dependent({ card }: Props) {
+  const { t } = useTranslation();
+  return <Link2 role="img" aria-label={`${t("board.dependsOn")}: ${card.depends_on.join(", ")}`} />;
 }
 
 export function Progress({ steps }: { steps: TaskStep[] }) {
