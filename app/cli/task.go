@@ -49,6 +49,9 @@ func (t *tasks) newCommand() *cobra.Command {
 	var quick bool
 	cmd := command("new feat|issue|refactor|card TITLE", "Create a task",
 		t.withService(func(ctx context.Context, args []string) error {
+			if err := requirePerson("have a task start by itself"); request.AutoStart && err != nil {
+				return err
+			}
 			request.Dir, request.Type, request.Title, request.Mode = t.dir, args[0], args[1], when(quick, task.Quick)
 			return t.printTask(t.svc.NewTask(ctx, request))
 		}))

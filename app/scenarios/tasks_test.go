@@ -109,7 +109,7 @@ func TestAPlanningAgentCannotWriteCodeOrApproveItsPlan(t *testing.T) {
 	for _, args := range [][]string{
 		{"review", waiting.Waiting[0].ID, "accept"}, {"task", "advance", created.Slug, "--skip-planning"}, {"task", "accept", created.Slug},
 		{"task", "step", created.Slug, "greet", "completed", "--waive"}, {"task", "commit", created.Slug}, {"task", "archive", created.Slug},
-		{"task", "track", "feat", "flow.yaml"}, {"task", "settings", "--strict=false"},
+		{"task", "track", "feat", "flow.yaml"}, {"task", "settings", "--strict=false"}, {"task", "new", "card", "Mine", "--workflow", "flow.yaml", "--auto"},
 	} {
 		require.Contains(t, u.refused(args...), "only a person")
 	}

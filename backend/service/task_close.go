@@ -119,6 +119,9 @@ func (s *Service) TaskChanges(ctx context.Context, id string) (changes TaskChang
 			if changes.Gate, err = l.closingGate(ctx, false); err != nil {
 				return err
 			}
+			if changes.Gate != nil && changes.Gate.Name == task.GateDirty {
+				changes.Gate = cmp.Or(l.mixedGate(ctx, changes.Uncommitted), changes.Gate)
+			}
 		}
 		changes.Diff, err = l.diff(ctx)
 		return err
@@ -136,9 +139,10 @@ func (l *ledger) commitMessage() string {
 // divide parts the project's uncommitted files into the task's and the rest.
 func (l *ledger) divide(paths []string) (own, others []string) {
 	own, others = []string{}, []string{}
+	// Once its work is in a commit, on its branch or here, an edit of the same path is somebody else's.
+	committed := l.Branched || l.Commit != "" || l.Archive != ""
 	for _, path := range paths {
-		// What it did on a branch is committed there, so the same path here is somebody else's edit.
-		if l.Owns(path) && (task.IsFile(path) || !l.Branched && l.Archive == "" || !slices.Contains(l.Scope, path)) {
+		if l.Owns(path) && (task.IsFile(path) || !committed || !slices.Contains(l.Scope, path)) {
 			own = append(own, path)
 		} else {
 			others = append(others, path)
@@ -147,18 +151,16 @@ func (l *ledger) divide(paths []string) (own, others []string) {
 	return own, others
 }
 
-// diff compares the files that the task's nodes changed, from before the first of them to now.
-func (l *ledger) diff(ctx context.Context) (artifact.Diff, error) {
-	s := l.service
+// changedFiles lists each change that the task's nodes made to a file.
+func (l *ledger) changedFiles(ctx context.Context) (files []workflow.File, err error) {
 	executions, err := l.executions(ctx)
 	if err != nil {
-		return artifact.Diff{}, err
+		return nil, err
 	}
-	var files []workflow.File
 	for _, execution := range executions {
-		versions, err := s.Artifacts(ctx, execution.ID)
+		versions, err := l.service.Artifacts(ctx, execution.ID)
 		if err != nil {
-			return artifact.Diff{}, err
+			return nil, err
 		}
 		for _, version := range versions {
 			if version.Name == workflow.FilesName {
@@ -166,7 +168,53 @@ func (l *ledger) diff(ctx context.Context) (artifact.Diff, error) {
 			}
 		}
 	}
-	files = slices.DeleteFunc(files, func(file workflow.File) bool { return file.Change == "" || !l.Owns(file.Path) })
+	return slices.DeleteFunc(files, func(file workflow.File) bool { return file.Change == "" || !l.Owns(file.Path) }), nil
+}
+
+// mixedGate closes if some of the task's uncommitted files already held uncommitted edits when it
+// changed them. Its diff does not show those edits, and a commit of the files would take them along.
+func (l *ledger) mixedGate(ctx context.Context, own []string) *task.Gate {
+	files, err := l.changedFiles(ctx)
+	program, missing := git.Find(l.service.env())
+	var head branch.Tree
+	if err = errors.Join(err, missing); err == nil {
+		head, err = branch.HeadTree(ctx, program, l.Project)
+	}
+	if err != nil {
+		return gitFailed(err)
+	}
+	// A file is the task's alone if HEAD has a version of it that the task found or left.
+	unexplained := map[string]bool{}
+	for _, file := range files {
+		_, inScope := slices.BinarySearch(l.Scope, file.Path)
+		unexplained[file.Path] = inScope
+	}
+	for _, file := range files {
+		inHead := func(hash string) bool {
+			content, err := l.service.store.Contents.Text(hash)
+			return err == nil && head.Holds(file.Path, content)
+		}
+		if unexplained[file.Path] && (file.Change == workflow.Added && !head.Has(file.Path) || inHead(file.Was) || inHead(file.Hash)) {
+			unexplained[file.Path] = false
+		}
+	}
+	mixed := slices.DeleteFunc(slices.Clone(own), func(path string) bool { return !unexplained[path] })
+	if len(mixed) == 0 {
+		return nil
+	}
+	return &task.Gate{
+		Name: task.GateMixed, Items: mixed, Message: "Some files had uncommitted edits before the task changed them.",
+		Remedy: "Commit those edits first, with `git add -p`, or commit the whole files with git.",
+	}
+}
+
+// diff compares the files that the task's nodes changed, from before the first of them to now.
+func (l *ledger) diff(ctx context.Context) (artifact.Diff, error) {
+	s := l.service
+	files, err := l.changedFiles(ctx)
+	if err != nil {
+		return artifact.Diff{}, err
+	}
 	release, err := s.store.Contents.Hold()
 	if err != nil {
 		return artifact.Diff{}, err
@@ -233,8 +281,12 @@ func (l *ledger) commit(ctx context.Context, message string) (*task.Gate, error)
 	if gate != nil {
 		return gate, nil
 	}
+	own, others := l.divide(paths)
+	if gate := l.mixedGate(ctx, own); gate != nil {
+		return gate, nil
+	}
 	before := l.Card
-	if _, others := l.divide(paths); l.Status != task.Completed && l.Finished() {
+	if l.Status != task.Completed && l.Finished() {
 		if gate = cmp.Or(l.ClosingGate(), l.GitGate(others, strict)); gate == nil {
 			l.Complete()
 		}

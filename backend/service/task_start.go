@@ -3,7 +3,10 @@ package service
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
+	"encoding/json"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -36,6 +39,20 @@ func (l *ledger) workflow(ctx context.Context) (string, error) {
 	}
 	settings, err := l.service.taskSettings(ctx, l.Project)
 	return settings.Tracks[l.Type], err
+}
+
+// workflowDigest stands for the files of a plain card's workflow, which an agent could rewrite. It is
+// empty for a saved workflow, and for one that cannot be read.
+func (l *ledger) workflowDigest(ctx context.Context) string {
+	if l.Track() != nil {
+		return ""
+	}
+	o, err := l.service.open(ctx, l.Workflow, 0)
+	if err != nil || o.owner != "" {
+		return ""
+	}
+	files, _ := json.Marshal(o.definition) //nolint:errchkjson // it is only text
+	return fmt.Sprintf("%x", sha256.Sum256(files))
 }
 
 func (l *ledger) othersUnderWay(ctx context.Context) (int, error) {
@@ -173,6 +190,10 @@ func (l *ledger) ready(ctx context.Context) (ready, room bool) {
 func (l *ledger) startByItself(ctx context.Context) bool {
 	l.Settle(false)
 	if ready, room := l.ready(ctx); !ready || !room {
+		return false
+	}
+	if l.workflowDigest(ctx) != l.Vouched {
+		l.Stalled = "It could not start by itself. Its workflow, " + l.Workflow + ", has changed since that was asked for. Read it, and advance the task."
 		return false
 	}
 	// Nobody is there to say whether the project's folder is free.

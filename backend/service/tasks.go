@@ -107,6 +107,9 @@ func (l *ledger) edit(ctx context.Context, edit TaskEdit) error {
 		}
 		l.DependsOn = slugs
 	}
+	if edit.AutoStart != nil && *edit.AutoStart {
+		l.Vouched = l.workflowDigest(ctx)
+	}
 	if track := l.Track(); track != nil && mode != l.Mode && (l.Stage == "" || l.Column == task.Backlog) {
 		l.Stage = track.First(mode)
 	}

@@ -134,6 +134,17 @@ func TestEditingATaskFile(t *testing.T) {
 		d.shell("sed -i 's/Search the list/Find books/' " + file)
 		require.Equal(t, "Find books by title", d.task(searchTitles).Title)
 	})
+	t.Run("LosesNoUnknownFieldOnceDiscarded", func(t *testing.T) {
+		for _, damage := range []string{"echo '<<<<<<< HEAD' >>", `echo '{"status": "completed"}' >`, "rm"} {
+			d := newDesk(t)
+			d.write(file, `{"title": "A", "owner": "ops", "work": {"lane": 2}, "steps": [{"id": "a", "title": "B", "hours": 3}]}`)
+			id := d.task(searchTitles).ID
+			d.shell(damage + " " + file)
+			must(d.DiscardTaskEdits(t.Context(), id))
+			require.Regexp(t, `"status": "planning"`, d.shell("cat "+file))
+			require.Equal(t, "3", d.shell(`grep -cE '"(owner": "ops"|lane": 2|hours": 3)' `+file), damage)
+		}
+	})
 	t.Run("WaitsForAPersonAndIsNotOverwritten", func(t *testing.T) {
 		d := trellis(t)
 		id := d.task(searchTitles).ID
@@ -230,6 +241,31 @@ func TestTheGitCheck(t *testing.T) {
 		require.Equal(t, task.Completed, must(d.CommitTask(t.Context(), id, "")).Task.Status)
 		require.Equal(t, "Make A app/made.txt D app/old.txt A staged.txt ?? ../top.txt", d.shell("git show --format=%s --name-status; git status -s"))
 	})
+	t.Run("IsNotMetByCommittingEditsThatWereThereBefore", func(t *testing.T) {
+		d := newDesk(t)
+		d.shell(`git init -q; echo 'dos text eol=crlf' > .gitattributes; printf 'a\r\n' > dos; echo a | tee clean > edited; commit first; echo mine | tee draft >> edited`)
+		id := d.card("Make", service.NewTaskRequest{}, "a: type: check, run: 'echo task | tee -a clean dos draft edited made'").ID
+		d.move(id, "")
+		gate := must(d.CommitTask(t.Context(), id, "")).Gate
+		require.NotNil(t, gate)
+		require.Equal(t, task.GateMixed, gate.Name)
+		require.ElementsMatch(t, []string{"draft", "edited"}, gate.Items)
+		require.Equal(t, gate, must(d.TaskChanges(t.Context(), id)).Gate)
+		require.Equal(t, "first", d.shell("git log --format=%s"))
+
+		d.shell("git add draft edited; git -c user.name=User -c user.email=user@example.com commit -qm mine")
+		require.Equal(t, task.Completed, must(d.CommitTask(t.Context(), id, "")).Task.Status)
+	})
+	t.Run("LeavesAnEditAfterCompletionToItsAuthor", func(t *testing.T) {
+		d := newDesk(t)
+		d.shell("git init -q")
+		id := d.card("Make", service.NewTaskRequest{}, writes).ID
+		d.move(id, "")
+		must(d.CommitTask(t.Context(), id, ""))
+		d.shell("echo mine >> made.txt")
+		must(d.CommitTask(t.Context(), id, ""))
+		require.Equal(t, "Make M made.txt", d.shell("git log --format=%s; git status -s"))
+	})
 	t.Run("IsMetByARepositorysFirstCommit", func(t *testing.T) {
 		d := newDesk(t)
 		d.shell("git init -q")
@@ -252,6 +288,14 @@ func TestTasksStartByThemselves(t *testing.T) {
 			<-changes
 		}
 		require.Equal(t, "base", d.shell("git show baton/"+next.Slug+":next.txt; git status -s"))
+	})
+	t.Run("OnlyWithTheWorkflowThatAPersonGave", func(t *testing.T) {
+		d := newDesk(t)
+		card := d.card("Later", service.NewTaskRequest{AutoStart: true}, waits)
+		require.NoError(t, os.WriteFile(card.Workflow, []byte(chain("", "a: type: check, run: touch ran")), 0o600))
+		require.Empty(t, must(d.StartReadyTasks(t.Context(), d.project)))
+		require.Contains(t, d.task(card.Slug).Problem, "has changed")
+		require.Equal(t, task.Completed, d.move(card.ID, ""))
 	})
 	t.Run("UnderTheLimitAndEachOnABranch", func(t *testing.T) {
 		d := newDesk(t)

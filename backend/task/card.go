@@ -110,6 +110,7 @@ const (
 	GateUnverified   = "steps_unverified"
 	GateVerification = "verification"
 	GateDirty        = "git_dirty"
+	GateMixed        = "git_mixed"
 	GateGitFailed    = "git_failed"
 	GateBranch       = "branch"
 	GateEdited       = "edited"

@@ -134,11 +134,25 @@ func parseStep(raw json.RawMessage) (Step, error) {
 		oneOf("verification", step.Verification, Unchecked, ByCommand, ByPerson))
 }
 
-// Render returns the task.json that says c. Whatever else the old one held stays, in its place.
-func (c Content) Render(old []byte) []byte {
-	text, _ := artifact.Decode(old)
-	top, _ := parseObject([]byte(text))
-	work, _ := parseObject(top.get("work"))
+// Render returns the task.json that says c. Whatever else the old one held stays, in its place,
+// and whatever that has lost comes back from the earlier ones.
+func (c Content) Render(old []byte, earlier ...[]byte) []byte {
+	var top, work object
+	var crlf bool
+	known := map[string]object{}
+	for _, version := range append([][]byte{old}, earlier...) {
+		text, _ := artifact.Decode(version)
+		crlf = crlf || strings.Contains(text, "\r\n")
+		itsTop, _ := parseObject([]byte(text))
+		itsWork, _ := parseObject(itsTop.get("work"))
+		top, work = top.with(itsTop), work.with(itsWork)
+		var items []json.RawMessage
+		_ = json.Unmarshal(itsTop.get("steps"), &items) // if there are none, there is nothing to keep
+		for _, item := range items {
+			o, _ := parseObject(item)
+			known[o.text("id")] = known[o.text("id")].with(o)
+		}
+	}
 	stage, track := c.Stage, TrackOf(c.Type)
 	if c.Status == Completed {
 		stage = track.Stages[len(track.Stages)-1]
@@ -148,17 +162,12 @@ func (c Content) Render(old []byte) []byte {
 	work.set("stage", stage)
 	work.set("execution_lane", c.Mode)
 	top.set("title", c.Title)
-	top.set("status", c.Status)
-	top.set("work", work)
-	top.setUnlessEmpty("description", c.Description, c.Description == "")
-
-	var items []json.RawMessage
-	_ = json.Unmarshal(top.get("steps"), &items) // if there are none, there is nothing to keep
-	known := map[string]object{}
-	for _, item := range items {
-		o, _ := parseObject(item)
-		known[o.text("id")] = o
+	if upstreamStatuses[top.word("status")] != c.Status {
+		top.set("status", c.Status)
 	}
+	top.set("work", work)
+	top.setText("description", c.Description)
+
 	steps := make([]object, len(c.Steps))
 	for i, step := range c.Steps {
 		steps[i] = known[step.ID]
@@ -167,14 +176,14 @@ func (c Content) Render(old []byte) []byte {
 	top.setUnlessEmpty("steps", steps, len(steps) == 0)
 
 	rendered := encode(top, "  ") + "\n"
-	if strings.Contains(text, "\r\n") {
+	if crlf {
 		rendered = strings.ReplaceAll(rendered, "\n", "\r\n")
 	}
 	return []byte(rendered)
 }
 
 func (s Step) render(o *object) {
-	text := func(name, value string) { o.setUnlessEmpty(name, value, value == "") }
+	text, wasBlocked := o.setText, o.word("status") == Blocked
 	text("id", s.ID)
 	text("title", s.Title)
 	text("status", s.Status)
@@ -185,7 +194,9 @@ func (s Step) render(o *object) {
 	o.setUnlessEmpty("verified", true, !s.Verified)
 	text("verifiedBy", s.VerifiedBy)
 	text("verificationNotes", s.Notes)
-	text("blockedReason", s.BlockedReason)
+	if wasBlocked || s.Status == Blocked { // otherwise it is somebody's note of the past
+		text("blockedReason", s.BlockedReason)
+	}
 }
 
 // Compare lists how a later content differs from this one.

@@ -70,6 +70,25 @@ func (o *object) set(name string, value any) {
 	}
 }
 
+// setText leaves a member alone if it already reads as the value, as a list reads as empty.
+func (o *object) setText(name, value string) {
+	if o.text(name) != value {
+		o.setUnlessEmpty(name, value, value == "")
+	}
+}
+
+// with adds the members of another that it lacks.
+func (o object) with(other object) object {
+	if len(o) == 0 {
+		return other
+	}
+	has := map[string]bool{}
+	for _, m := range o {
+		has[m.name] = true
+	}
+	return append(o, slices.DeleteFunc(slices.Clone(other), func(m member) bool { return has[m.name] })...)
+}
+
 // setUnlessEmpty leaves an empty value out, unless it is written there as empty already.
 func (o *object) setUnlessEmpty(name string, value any, empty bool) {
 	if !empty {

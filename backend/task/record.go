@@ -101,10 +101,12 @@ func (t *Task) checklist(r Record) []Step {
 	for _, item := range plan.Steps {
 		// Of a step, a plan says only what is to be done.
 		var said struct{ ID string }
-		if s, err := parseStep(item); err == nil && !slices.Contains(stepIDs(steps), s.ID) {
-			_ = json.Unmarshal(item, &said) // the map's key is the id as it was written, unless that is a number
+		_ = json.Unmarshal(item, &said) // the map's key is the id as it was written, unless that is a number
+		s, err := parseStep(item)
+		// One with a blank title is carried out all the same, so the audit must see it.
+		if (err == nil || s.ID != "" && s.Title == "") && !slices.Contains(stepIDs(steps), s.ID) {
 			steps = append(steps, Step{
-				ID: cmp.Or(said.ID, s.ID), Title: s.Title, Status: Pending, Spec: s.Spec, Acceptance: s.Acceptance, Verification: s.Verification, Command: s.Command,
+				ID: cmp.Or(said.ID, s.ID), Title: cmp.Or(s.Title, s.ID), Status: Pending, Spec: s.Spec, Acceptance: s.Acceptance, Verification: s.Verification, Command: s.Command,
 			})
 		}
 	}

@@ -17,9 +17,11 @@ type Task struct {
 	Card
 	Description string `json:"description"`
 	Workflow    string `json:"workflow,omitempty"` // of a plain card
+	Vouched     string `json:"vouched,omitempty"`  // digest of that workflow's files, when a person let it start by itself
 	Adopted     bool   `json:"adopted,omitempty"`  // it came from a task.json
 
 	Agreed  *Content `json:"agreed,omitempty"`  // its task.json, as Baton last wrote it or a person accepted it
+	Kept    []byte   `json:"kept,omitempty"`    // the whole of that file, for the fields that Baton does not read
 	Edited  *Content `json:"edited,omitempty"`  // the same file now, if somebody else has changed it
 	Fault   string   `json:"fault,omitempty"`   // why that file cannot be read
 	Stamp   string   `json:"stamp,omitempty"`   // of the file when it was last read or written
@@ -104,6 +106,9 @@ func (t *Task) ReadFile() {
 	case len(t.Agreed.Compare(now)) > 0:
 		t.Title, t.Description, t.Agreed = now.Title, now.Description, &now
 	}
+	if err == nil && t.Edited == nil {
+		t.Kept = data
+	}
 }
 
 // Take makes the task what a task.json says, with no execution.
@@ -117,6 +122,9 @@ func (t *Task) Take(c Content) {
 	}
 	t.Agreed, t.Edited, t.Execution, t.ExecutionStatus, t.Branch, t.Activity = &c, nil, "", "", "", ""
 	t.From, t.Skipped, t.Holds = "", nil, nil
+	if t.Status != Completed {
+		t.Commit = ""
+	}
 }
 
 // Edits lists the changes to the task.json that wait for a person.
@@ -141,8 +149,8 @@ func (t *Task) WriteFile() error {
 // Overwrite writes the task.json whatever it holds, and makes the folder if there is none.
 func (t *Task) Overwrite() (err error) {
 	folder := t.Folder()
-	old, _ := folder.read(t.Project) // of one that cannot be read, nothing is kept
-	data := t.content().Render(old)
+	old, _ := folder.read(t.Project) // Kept stands in for one that cannot be read
+	data := t.content().Render(old, t.Kept)
 	written, err := Parse(data, t.Slug)
 	switch {
 	case err != nil:
@@ -158,7 +166,7 @@ func (t *Task) Overwrite() (err error) {
 		return fmt.Errorf("cannot write %s/task.json: %w", folder.Path(), err)
 	}
 	t.Stamp = "unread" // somebody may write it again at once
-	t.Agreed, t.Edited, t.Fault, t.Gone = &written, nil, "", false
+	t.Agreed, t.Kept, t.Edited, t.Fault, t.Gone = &written, data, nil, "", false
 	return nil
 }
 
@@ -272,6 +280,9 @@ func (t *Task) Begin(execution string, skipPlanning bool) {
 		t.Status = InProgress
 	} else if t.From, t.Given = t.opening(skipPlanning); t.From == FromSkipped {
 		t.Status, t.Stage = InProgress, t.Track().Work()
+	}
+	if t.Branched { // that work stays on its branch, and this execution may have none
+		t.Branched, t.Scope = false, nil
 	}
 	t.Checks, t.Decisions, t.Holds, t.Waivers, t.Stalled = nil, nil, nil, nil, ""
 	t.Follow(execution)

@@ -73,6 +73,29 @@ func TestRender(t *testing.T) {
 	})
 }
 
+func TestRenderLeavesWhatHasNotChanged(t *testing.T) {
+	old := `{"title": "A", "status": "review", "description": {"en": "B"}, "steps": [{"id": 1, "title": "C", "spec": ["D"], "blockedReason": "Once."}]}`
+	rendered := strings.Join(strings.Fields(string(parse(t, "x", old).Render([]byte(old)))), "")
+	for _, field := range []string{`"status":"review"`, `"description":{"en":"B"}`, `"id":1`, `"spec":["D"]`, `"blockedReason":"Once."`} {
+		require.Contains(t, rendered, field)
+	}
+}
+
+func TestAPlannedStepWithABlankTitleIsAudited(t *testing.T) {
+	planned := task.Task{Card: task.Card{Type: "feat"}}
+	planned.Observe(task.Record{
+		Nodes:  map[string]string{"design": task.Completed},
+		Output: func(string) string { return `{"steps": [{"id": "a", "title": " ", "verification": "human"}]}` },
+	})
+	require.NotNil(t, planned.Audit())
+}
+
+func TestATaskThatBeginsAgainLeavesItsBranchsWorkBehind(t *testing.T) {
+	again := task.Task{Card: task.Card{Type: task.Plain}, Branched: true, Scope: []string{"a.go"}}
+	again.Begin("second", false)
+	require.False(t, again.Branched || again.Owns("a.go"))
+}
+
 func TestSlugs(t *testing.T) {
 	day := time.Date(2027, time.January, 4, 12, 0, 0, 0, time.UTC)
 	slug := func(title string) string { return task.NewSlug("feat", title, day, func(string) bool { return false }) }
