@@ -57,7 +57,6 @@ test("a looping execution is charted, inspected, reworked with a restore, and co
   project.write("word", "first\n");
   const page = await start(join(baton.project, "ship.yaml"), project.dir, "Release the checkout fix");
   await review(page, "task").waitFor();
-  const rows = page.getByTestId("attempt");
   await shows(page.locator(".comes-round"), /^Build\s+2/);
   await page.getByTestId("waiting").locator(".bar").waitFor();
   // All in one frame, since the chart rescales as the wait grows.
