@@ -193,6 +193,8 @@ func BenchmarkWindowStream(b *testing.B) {
 			all = append(all, ages...)
 		}
 		a.await(`String(document.querySelectorAll("[data-testid^=node-][data-status=running]").length)`, "^16$")
+		require.NoError(b, a.process.Terminate()) // or its agents go on writing in a home that is being removed
+		a.awaitExit()
 		report(b, all)
 	})
 }
