@@ -84,7 +84,7 @@ func TestChecksShareAFolderThatIsWholeWhenEachBegins(t *testing.T) {
 	for i := range 50 {
 		d.write(fmt.Sprint("data/", i, ".txt"), strings.Repeat("x", 1000))
 	}
-	count := `'cat "$(dirname "$BATON_INPUT")"/../shared/*-data/* | wc -c; cat "$BATON_INPUT"'`
+	count := `'cat "$(dirname "$(dirname "$BATON_INPUT")")"/shared/*-data/* | wc -c; cat "$BATON_INPUT"'`
 	execution := d.settle(d.Run(t.Context(), service.RunRequest{
 		Workflow: d.write("flow.yaml", chain("inputs: {data: {type: directory}}", "m: type: map, over: 1..8, each: {type: check, access: read, run: "+count+"}")),
 		Dir:      d.project, Inputs: map[string][]string{"data": {filepath.Join(d.project, "data")}},
