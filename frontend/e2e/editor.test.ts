@@ -226,6 +226,9 @@ test("the inspector lists the agent's models, and edits nested keys, a map's nod
   await page.getByLabel("终止").uncheck();
   await expect.poll(drafted).toContain("review: {timeout: 2h, actions: [accept, reject, edit]}");
   await shoot(page, "editor-agent-zh");
+  await key(page, "review.timeout").fill("soon");
+  await shows(page.locator(".inspector-problems"), "应为时长，如 90s、15m 或 48h。");
+  await key(page, "review.timeout").fill("2h");
 
   await page.getByTestId("inspector").getByRole("button", { name: "tests" }).first().click();
   await page.getByText("更多设置").click();

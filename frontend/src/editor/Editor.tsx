@@ -1,3 +1,4 @@
+import { useBuiltin, useBuiltinLabel } from "../i18n/builtin";
 import "./editor.css";
 import { ReactFlowProvider } from "@xyflow/react";
 import { Braces, CircleAlert, Ellipsis, GitCompareArrows, Redo2, Save, Undo2, X } from "lucide-react";
@@ -32,11 +33,14 @@ type Tab = "run" | "inspect" | "history";
 
 /** A draft: its canvas and its text, beside the inspector, the Run form and its history. */
 export function Editor() {
+  const say = useBuiltin();
+  const label = useBuiltinLabel();
   const { t } = useTranslation();
   const session = useSession();
   const draft = useOpenDraft();
   const error = useStore(session.error);
   const { workflow, kind } = draft;
+  const name = workflow.name === "Untitled" ? label(workflow.name) : workflow.name;
   const problems = workflow.problems.length;
   const file = useFileCommands();
   const [tab, setTab] = useState<Tab>(kind === "new" ? "inspect" : "run");
@@ -94,7 +98,7 @@ export function Editor() {
   const savable = draft.unsaved || draft.missing || kind === "template";
   return (
     <Page
-      title={draft.values === null ? t("workflow.untitled") : workflow.name}
+      title={draft.values === null ? t("workflow.untitled") : name}
       detail={
         <>
           {draft.unsaved && (
@@ -173,7 +177,7 @@ export function Editor() {
           )}
           {error && (
             <div className="edit-error row">
-              <Note failed>{error.message}</Note>
+              <Note failed>{say(error.message)}</Note>
               <IconButton icon={X} label={t("common.close")} onClick={() => session.error.set(null)} />
             </div>
           )}

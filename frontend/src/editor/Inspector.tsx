@@ -1,6 +1,7 @@
 import { ArrowLeft, ArrowRight, Braces, SquareDashed } from "lucide-react";
 import { useTranslation } from "react-i18next";
 import type { Edge } from "../api/generated";
+import { useBuiltin } from "../i18n/builtin";
 import { Field } from "../ui/Form";
 import { Empty, Note } from "../ui/Note";
 import { useStore } from "../ui/store";
@@ -12,6 +13,7 @@ import { edgeKeys, keysOf, nodeKeys } from "./values";
 
 /** Every key of what is selected, or of the workflow if nothing is. */
 export function Inspector() {
+  const say = useBuiltin();
   const { t } = useTranslation();
   const { nodes, edge } = useStore(useSession().selection);
   const draft = useOpenDraft();
@@ -20,7 +22,7 @@ export function Inspector() {
   if (draft.values === null) {
     return (
       <Empty icon={Braces} title={t("editor.unreadable")}>
-        {draft.workflow.problems[0]?.message}
+        {say(draft.workflow.problems[0]?.message ?? "")}
       </Empty>
     );
   }
@@ -59,7 +61,7 @@ export function Inspector() {
       {problems.length > 0 && (
         // Below the fields, so that one which comes or goes moves nothing under the cursor.
         <div className="inspector-problems">
-          <Note failed>{problems.map(({ message }) => message).join("\n\n")}</Note>
+          <Note failed>{problems.map(({ message }) => say(message)).join("\n\n")}</Note>
         </div>
       )}
     </>

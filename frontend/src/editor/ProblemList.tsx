@@ -1,9 +1,11 @@
 import { useTranslation } from "react-i18next";
+import { useBuiltin } from "../i18n/builtin";
 import { Note } from "../ui/Note";
 import { useOpenDraft, useSession } from "./session";
 
 /** The draft's problems. One leads to its node, or to the text if it has none. */
 export function ProblemList({ onText }: { onText(): void }) {
+  const say = useBuiltin();
   const { t } = useTranslation();
   const session = useSession();
   const { problems } = useOpenDraft().workflow;
@@ -17,7 +19,7 @@ export function ProblemList({ onText }: { onText(): void }) {
           onClick={() => (node ? session.selection.set({ nodes: [node] }) : onText())}
         >
           <span className="hint mono">{[t("common.line", { line }), node].filter(Boolean).join(" · ")}</span>
-          {message}
+          {say(message)}
         </button>
       ))}
     </div>

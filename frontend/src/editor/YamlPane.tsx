@@ -8,6 +8,7 @@ import { tags } from "@lezer/highlight";
 import { useEffect, useRef } from "react";
 import { useTranslation } from "react-i18next";
 import { api } from "../api/client";
+import { useBuiltin } from "../i18n/builtin";
 import { newGesture, type Session, useSession } from "./session";
 
 /** A longer pause in typing begins a new step to undo. */
@@ -31,7 +32,7 @@ function between(old: string, text: string) {
   return { from, to: old.length - end, insert: text.slice(from, text.length - end) };
 }
 
-function mount(parent: HTMLElement, session: Session, label: string) {
+function mount(parent: HTMLElement, session: Session, label: string, say: (text: string) => string) {
   const source = () => session.draft.get().workflow.source.replaceAll("\r\n", "\n");
   let was = source(); // the text that the draft last had from this pane, or gave it
   let [gesture, typedAt] = ["", 0];
@@ -54,7 +55,12 @@ function mount(parent: HTMLElement, session: Session, label: string) {
     view.dispatch({ changes, annotations: fromDraft.of(true) });
     const diagnostics = session.draft.get().workflow.problems.map(({ line, message }) => {
       const { from, to, text } = lineOf(view.state.doc, line);
-      return { from: from + text.length - text.trimStart().length, to, message, severity: "error" as const };
+      return {
+        from: from + text.length - text.trimStart().length,
+        to,
+        message: say(message),
+        severity: "error" as const,
+      };
     });
     view.dispatch(setDiagnostics(view.state, diagnostics));
   }
@@ -105,10 +111,11 @@ function mount(parent: HTMLElement, session: Session, label: string) {
 
 /** The draft's text, in step with the canvas. */
 export default function YamlPane() {
+  const say = useBuiltin();
   const { t } = useTranslation();
   const session = useSession();
   const parent = useRef<HTMLDivElement>(null);
   const label = t("editor.text");
-  useEffect(() => mount(parent.current as HTMLElement, session, label), [session, label]);
+  useEffect(() => mount(parent.current as HTMLElement, session, label, say), [session, label, say]);
   return <div ref={parent} className="yaml" data-testid="yaml" />;
 }

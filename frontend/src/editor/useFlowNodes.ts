@@ -1,5 +1,6 @@
 import { useMemo, useRef } from "react";
 import type { Box } from "../canvas/layout";
+import { useBuiltin } from "../i18n/builtin";
 import type { EditableNodeType } from "./EditableNode";
 import { overlap } from "./placement";
 import type { DrawnGraph } from "./useGraph";
@@ -30,6 +31,7 @@ export function useFlowNodes(
 
 /** The first problem of each node, and the edges that have any. A problem is an edge's if it is on its lines. */
 export function useFaults({ draft }: DrawnGraph) {
+  const say = useBuiltin();
   const { lines, places } = draft;
   const { problems, edges } = draft.workflow;
   return useMemo(() => {
@@ -39,8 +41,8 @@ export function useFaults({ draft }: DrawnGraph) {
       const start = places[index]?.line ?? 0;
       const edge = edges[index];
       if (edge?.from === node && !lines.some((other) => start <= other && other <= line)) faulty.add(edge.name);
-      if (!nodes.has(node)) nodes.set(node, message);
+      if (!nodes.has(node)) nodes.set(node, say(message));
     }
     return { nodes, edges: faulty };
-  }, [problems, edges, lines, places]);
+  }, [problems, edges, lines, places, say]);
 }

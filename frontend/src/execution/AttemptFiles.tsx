@@ -5,6 +5,7 @@ import { coalesce } from "../api/coalesce";
 import type { Attempt } from "../api/generated";
 import { useApi } from "../api/queries";
 import { Patches } from "../artifacts/DiffView";
+import { useBuiltin } from "../i18n/builtin";
 import { Empty, ErrorNote, Note } from "../ui/Note";
 import { VirtualList } from "../ui/VirtualList";
 import { isLive } from "./attempt";
@@ -51,6 +52,7 @@ function Changing({ execution, attempt }: Props) {
 }
 
 function Changed({ execution, attempt }: Props) {
+  const say = useBuiltin();
   const { t } = useTranslation();
   const { data, error } = useApi("AttemptChanges", [execution, attempt.number], { staleTime: Infinity });
   if (data?.files.length) {
@@ -61,7 +63,7 @@ function Changed({ execution, attempt }: Props) {
     );
   }
   // Without git, or for an inherited attempt, only the names are known.
-  return (data || error) && <Paths paths={attempt.files} note={error?.message ?? t("changes.noDiff")} />;
+  return (data || error) && <Paths paths={attempt.files} note={error ? say(error.message) : t("changes.noDiff")} />;
 }
 
 function Paths({ paths, note }: { paths: string[]; note: string }) {

@@ -1,5 +1,7 @@
 import { expect, test } from "vitest";
-import { inChinese, library, messages } from "./builtin";
+import { inChinese, messages, nameInChinese, verb } from "./chinese";
+import { fragments } from "./chinese/fragments";
+import { library } from "./chinese/library";
 
 const contents = (files: Record<string, unknown>) => Object.values(files).join("\n");
 
@@ -15,15 +17,47 @@ test("the library's translations are those of its names and descriptions", () =>
 
 test("every translated message is one that Baton writes", () => {
   const source = contents(
-    import.meta.glob(["../../../backend/{engine,runner,guard,service,projectdocs}/*.go", "!**/*_test.go"], {
-      query: "?raw",
-      import: "default",
-      eager: true,
-    }),
+    import.meta.glob(
+      [
+        "../../../backend/{agent/dsh,engine,guard,process,projectdocs,roster,runner,service,workflow}/*.go",
+        "!**/*_test.go",
+      ],
+      {
+        query: "?raw",
+        import: "default",
+        eager: true,
+      },
+    ),
   );
-  const joined = source.replace(/" ?\+\s+"/g, "");
-  const fragments = messages.flatMap(([english]) => english.replace("The execution", "").split("…"));
-  expect(fragments.filter((fragment) => !joined.includes(fragment))).toEqual([]);
+  const joined = source
+    .replace(/" ?\+\s+"/g, "")
+    .replaceAll('\\"', '"')
+    .replaceAll("\\n", "\n");
+  // Go puts some messages together from parts, which are looked for one by one.
+  const seams = /%[\d.[\]]*[a-z]|^The execution|(?=Use up to 64)|(?<=^that of )/;
+  const parts = [...messages, ...fragments].flatMap(([format]) => format.split(seams));
+  expect(parts.filter((part) => !joined.includes(part))).toEqual([]);
+});
+
+test("a translation uses only the arguments that its message has", () => {
+  const beyond = [...messages, ...fragments].filter(([format, chinese]) =>
+    [...chinese.matchAll(/[$@&](\d)/g)].some(([, number]) => Number(number) > [...format.matchAll(verb)].length),
+  );
+  expect(beyond).toEqual([]);
+});
+
+test("no message is hidden by an earlier one", () => {
+  const samples: Record<string, string> = { d: "7", q: '"x"' };
+  const hidden = messages.filter(([format, chinese]) => {
+    const values: string[] = [];
+    const english = format.replace(verb, (_, kind) => values[values.push(samples[kind] ?? "x") - 1] as string);
+    return inChinese(english) !== chinese.replace(/[$@&](\d)/g, (_, number) => values[number - 1] as string);
+  });
+  expect(hidden).toEqual([]);
+});
+
+test("a person's description is not taken for a message", () => {
+  expect(nameInChinese("Go back to the plan")).toBe("Go back to the plan");
 });
 
 test.each([
@@ -37,5 +71,19 @@ test.each([
     "Review the output of design. Accepting it lets Baton run exactly these commands:\n\n    $ go test ./...",
     "请审核 design 的输出。接受后，Baton 将原样运行以下命令：\n\n    $ go test ./...",
   ],
+  [
+    '"rol" is not a key of a node of type agent (did you mean "role"?). Use type, role or model.',
+    '"rol" 不是 agent 类型节点（是否想写 "role"？）的键。请使用 type、role 或 model。',
+  ],
+  ["A rejection needs a reason, which goes to the agent.", "驳回需要填写原因，它会发给智能体。"],
+  ["coder failed: It did not finish within its timeout of 5s.", "coder 失败：未能在 5s 的时限内完成。"],
+  ["Cannot read a.yaml: no such file or directory.", "无法读取 a.yaml：no such file or directory。"],
+  [
+    'The agent called bash with "ls" 4 times in a row, and got the same result each time.',
+    '智能体连续 4 次以 "ls" 调用 bash，每次结果都相同。',
+  ],
+  ["A person said: The message is empty.", "人工消息：The message is empty."],
+  ["Developer waits for you.", "Developer 等待你处理。"],
+  ["a list", "a list"],
   ["constructor", "constructor"],
 ])("%s", (english, chinese) => expect(inChinese(english)).toBe(chinese));

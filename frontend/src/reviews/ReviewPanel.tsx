@@ -12,6 +12,7 @@ import { ErrorNote } from "../ui/Note";
 import { PlainText } from "../ui/PlainText";
 import { RehearsalBadge } from "../ui/Status";
 import { Ago } from "../ui/Time";
+import { isBatons } from "./authorship";
 import { Conflict } from "./Conflict";
 import { DecisionForm } from "./DecisionForm";
 import { Outdated } from "./Outdated";
@@ -104,7 +105,8 @@ function Message({ review: { kind, message } }: { review: ReviewDetail }) {
   const say = useBuiltin();
   // The header and the form say all that it would, unless it goes on to list commands.
   if ((kind === "output" && !message.includes("\n")) || kind === "route") return null;
-  if (kind === "task" || kind === "question") return <Markdown text={kind === "task" ? say(message) : message} />;
+  if (kind === "task" || kind === "question")
+    return <Markdown text={isBatons({ kind, message }) ? say(message) : message} />;
   // A command or an error has to be read exactly as it is.
   return (
     <div className={["permission", "command", "output"].includes(kind) ? "card padded" : "prose"}>

@@ -14,6 +14,7 @@ import { Page } from "../ui/Page";
 import { StatusIcon } from "../ui/Status";
 import { Ago } from "../ui/Time";
 import { VirtualList } from "../ui/VirtualList";
+import { isBatons } from "./authorship";
 import { ReviewPanel, useKindName } from "./ReviewPanel";
 import { useShortcuts } from "./shortcuts";
 
@@ -145,7 +146,7 @@ function Row({ review, current, tabStop }: { review: InboxItem; current: boolean
             <Ago time={review.opened_at} />
           </span>
         </span>
-        <span className="hint">{review.title || say(review.message)}</span>
+        <span className="hint">{review.title || (isBatons(review) ? say(review.message) : review.message)}</span>
         <span className="hint" title={review.project}>
           {project} · {review.workflow}
         </span>

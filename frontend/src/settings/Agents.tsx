@@ -4,6 +4,7 @@ import { useTranslation } from "react-i18next";
 import { api } from "../api/client";
 import type { Config, RosterStatus } from "../api/generated";
 import { useAction, useApi } from "../api/queries";
+import { useBuiltin } from "../i18n/builtin";
 import { useProject } from "../project/project";
 import { useCommands } from "../shell/commands";
 import { Button, ConfirmButton, IconButton } from "../ui/Button";
@@ -98,6 +99,7 @@ interface RowProps {
 function AgentRow({ agent, model, onDefault, onEdit, onRemove }: RowProps) {
   const { t } = useTranslation();
   const project = useProject();
+  const say = useBuiltin();
   const test = useAction(() => api.TestAgent(agent.name, project?.dir ?? ""));
   const about = (action: string) => t("palette.choice", { of: action, name: agent.name });
   useCommands([
@@ -143,12 +145,12 @@ function AgentRow({ agent, model, onDefault, onEdit, onRemove }: RowProps) {
           />
         )}
       </div>
-      {agent.remedy && <p>{agent.remedy}</p>}
-      <p className="hint wrap">{agent.detail}</p>
+      {agent.remedy && <p>{say(agent.remedy)}</p>}
+      <p className="hint wrap">{say(agent.detail)}</p>
       <ErrorNote error={test.error} />
       {test.data && (
         <Note failed={!test.data.ok} icon={test.data.ok ? CircleCheck : undefined}>
-          <strong>{t(test.data.ok ? "agents.testPassed" : "agents.testFailed")}</strong> {test.data.detail}
+          <strong>{t(test.data.ok ? "agents.testPassed" : "agents.testFailed")}</strong> {say(test.data.detail)}
         </Note>
       )}
     </li>

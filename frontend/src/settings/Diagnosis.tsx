@@ -2,6 +2,7 @@ import { Stethoscope } from "lucide-react";
 import { useTranslation } from "react-i18next";
 import { api } from "../api/client";
 import { useAction } from "../api/queries";
+import { useBuiltin, useBuiltinLabel } from "../i18n/builtin";
 import { useCommands } from "../shell/commands";
 import { Button } from "../ui/Button";
 import { ErrorNote } from "../ui/Note";
@@ -10,6 +11,8 @@ import { Section } from "../ui/Page";
 const looks = { ok: "badge", warning: "badge status waiting", missing: "badge status failed" };
 
 export function Diagnosis() {
+  const say = useBuiltin();
+  const label = useBuiltinLabel();
   const { t } = useTranslation();
   const doctor = useAction(() => api.Doctor());
   useCommands([{ title: t("diagnosis.run"), icon: Stethoscope, run: () => doctor.mutate() }]);
@@ -29,12 +32,12 @@ export function Diagnosis() {
           {doctor.data.findings.map(({ name, status, detail, remedy }) => (
             <li key={name} className="stack tight">
               <div className="row">
-                <strong>{name}</strong>
+                <strong>{label(name)}</strong>
                 <span className={looks[status as keyof typeof looks]}>
                   {t(`diagnosis.${status as keyof typeof looks}`)}
                 </span>
               </div>
-              <p className="hint wrap">{`${detail}\n${remedy}`.trim()}</p>
+              <p className="hint wrap">{`${say(detail)}\n${say(remedy)}`.trim()}</p>
             </li>
           ))}
         </ul>

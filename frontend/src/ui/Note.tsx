@@ -4,6 +4,7 @@ import type { ReactNode } from "react";
 import { useTranslation } from "react-i18next";
 import type { Problem } from "../api/generated";
 import { CallError } from "../api/transport";
+import { useBuiltin } from "../i18n/builtin";
 
 export function Note({ failed, icon, children }: { failed?: boolean; icon?: LucideIcon; children: ReactNode }) {
   const Icon = icon ?? (failed ? CircleAlert : Info);
@@ -16,16 +17,18 @@ export function Note({ failed, icon, children }: { failed?: boolean; icon?: Luci
 }
 
 export function ErrorNote({ error }: { error: Error | null }) {
+  const say = useBuiltin();
   if (!error) return null;
   return (
     <Note failed>
-      {error.message}
+      {say(error.message)}
       {error instanceof CallError && error.problems.length > 0 && <Problems problems={error.problems} />}
     </Note>
   );
 }
 
 export function Problems({ problems }: { problems: Problem[] }) {
+  const say = useBuiltin();
   const { t } = useTranslation();
   return (
     <ul className="problems">
@@ -34,7 +37,7 @@ export function Problems({ problems }: { problems: Problem[] }) {
           <span className="hint mono">
             {[line > 0 && t("common.line", { line }), node].filter(Boolean).join(" · ")}
           </span>
-          {message}
+          {say(message)}
         </li>
       ))}
     </ul>

@@ -6,7 +6,7 @@ import { useTranslation } from "react-i18next";
 import { api, inWindow } from "../api/client";
 import type { BranchRequest, Workflow } from "../api/generated";
 import { reload, useAction, useApi } from "../api/queries";
-import { useBuiltin } from "../i18n/builtin";
+import { useBuiltin, useBuiltinName } from "../i18n/builtin";
 import { useProject } from "../project/project";
 import { links, navigate } from "../shell/route";
 import { Button } from "../ui/Button";
@@ -22,6 +22,7 @@ import { useFileDrop } from "./useFileDrop";
 export function RunForm({ workflow }: { workflow: Workflow }) {
   const { t } = useTranslation();
   const say = useBuiltin();
+  const describe = useBuiltinName();
   const project = useProject();
   const agents = useApi("Agents", []).data ?? [];
   const [request, setRequest] = useWriting(`request ${workflow.ref}`, "");
@@ -74,7 +75,7 @@ export function RunForm({ workflow }: { workflow: Workflow }) {
   return (
     <Form className={clsx("column run-form", { dropping })} aria-label={t("run.run")} onSubmit={run.mutate}>
       <div className="scroll padded stack">
-        {workflow.description && <p className="muted">{say(workflow.description)}</p>}
+        {workflow.description && <p className="muted">{describe(workflow.description)}</p>}
         <Field label={t("run.request")} hint={inWindow ? t("drop.hint") : undefined}>
           <TextArea
             rows={5}
@@ -112,7 +113,7 @@ export function RunForm({ workflow }: { workflow: Workflow }) {
             options={agents.map(({ name, available }) => [name, available ? name : t("run.unavailable", { name })])}
           />
         </Field>
-        {agent && !agent.available && !rehearse && <Note>{agent.remedy}</Note>}
+        {agent && !agent.available && !rehearse && <Note>{say(agent.remedy)}</Note>}
         {!rehearse && <RunBranch dir={dir.trim()} branch={branch} onBranch={setBranch} />}
         <Choice
           label={t("run.rehearse")}
