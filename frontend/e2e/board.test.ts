@@ -1,6 +1,6 @@
 import { execFileSync } from "node:child_process";
-import { readFileSync, writeFileSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
 import type { Page } from "playwright-core";
 import { beforeAll, expect, test } from "vitest";
 import { accessible } from "./rig/axe";
@@ -157,7 +157,7 @@ test("edits and dependencies hold a task back, and the settings are saved", asyn
   await page.keyboard.press("Escape");
   await press(page, "编辑任务");
   await press(page, "删除");
-  await press(page, "连同文档一起删除？");
+  await press(page, "删除任务？文档会保留。");
   await shows(page.getByTestId("filter-card"), "普通卡片 0");
 
   await press(page, "看板设置");
@@ -169,4 +169,83 @@ test("edits and dependencies hold a task back, and the settings are saved", asyn
   await press(page, "看板设置");
   await page.getByTestId("track-issue").getByRole("button").click();
   await page.locator(".react-flow__node").first().waitFor();
+});
+
+test("a person edits a task, accepts its file, moves its steps, and finds it among all projects", async () => {
+  const dir = join(baton.bin, "depot");
+  const file = join(dir, ".trellis/tasks/feat-01-01-stock/task.json");
+  const stock = (verification: string) =>
+    JSON.stringify({ title: "Count stock", status: "in_progress", steps: [{ id: "a", title: "Count", verification }] });
+  mkdirSync(dirname(file), { recursive: true });
+  writeFileSync(file, stock("human"));
+  await baton.call("OpenProject", dir);
+  await baton.call("OpenProject", baton.project);
+  await baton.call("AdaptTrack", baton.project, "refactor");
+  const page = await open(`${baton.url}#/board`, { viewport: { width: 1440, height: 900 } });
+  const drawer = page.getByTestId("drawer");
+
+  await press(page, "Board settings");
+  await page.getByTestId("track-refactor").getByRole("button", { name: "Use the built-in one" }).click();
+  await press(page, "Stop using the copy?");
+  await expect.poll(() => page.getByTestId("track-refactor").getByRole("button").count()).toBe(1);
+  expect((await baton.call("TaskSettings", baton.project)).tracks.refactor).toBe("template:track-refactor");
+  await press(page, "Cancel");
+
+  await page.getByLabel("Projects shown").selectOption("all");
+  await shows(card(page, "in_progress"), /depot/);
+  await card(page, "in_progress").click();
+  writeFileSync(file, stock("ai"));
+  await shows(drawer, /verification\s+human → ai/);
+  await shoot(page, "board-everywhere");
+  await press(page, "Accept changes");
+  await page.locator(".task-edits").waitFor({ state: "detached" });
+
+  await press(page, "Edit task");
+  await page.getByLabel("Title").fill("Count the shelves");
+  await press(page, "Save");
+  await shows(card(page, "in_progress"), "Count the shelves");
+
+  for (const [verb, status] of [
+    ["Block", "blocked"],
+    ["Unblock", "in_progress"],
+    ["Block", "blocked"],
+    ["Waive verification", "completed"],
+  ] as const) {
+    await press(page, verb);
+    await page.getByRole("dialog").getByRole("textbox").fill("The depot is shut.");
+    await page.getByRole("dialog").getByRole("button", { name: verb }).click();
+    await page.getByRole("dialog").waitFor({ state: "detached" });
+    await drawer.locator(`li[data-step=${status}]`).waitFor();
+  }
+  await shows(drawer, "Verification waived: The depot is shut.");
+  await shoot(page, "board-waived");
+  expect(JSON.parse(readFileSync(file, "utf8"))).toMatchObject({
+    title: "Count the shelves",
+    steps: [{ status: "completed", verification: "ai" }],
+  });
+});
+
+test("a task skips planning, its branch is merged, and it offers its lessons", async () => {
+  const settings = await baton.call("TaskSettings", baton.project);
+  await baton.call("SaveTaskSettings", baton.project, { ...settings, strict: false, branches: true });
+  const { id, slug } = await baton.call("NewTask", { dir: baton.project, type: "refactor", title: "Greet again" });
+  const page = await open(`${baton.url}#/board/${id}`);
+  await press(page, "Skip planning");
+  await press(page, "Change code with no plan?");
+  await shows(review(page, "command"), "grep hello greeting.txt");
+  await page.getByTestId("accept").click();
+  await review(page, "question").getByRole("textbox").fill("test -s greeting.txt");
+  await page.getByTestId("accept").click();
+  await shows(page.getByTestId("standing"), "Completed");
+  await page.getByTestId("tab-changes").click();
+  await shows(page.getByTestId("diff"), slug);
+  await shoot(page, "board-merge");
+  await press(page, "Merge");
+  await page.getByTestId("commit").waitFor({ state: "detached" });
+  expect(git("show", "HEAD:greeting.txt")).toContain(slug);
+  await page.getByTestId("tab-steps").click();
+  await press(page, "Record lessons");
+  await page.waitForURL(/#\/executions\//);
+  await shows(page.locator("main"), "Greet again");
+  await shoot(page, "board-lessons");
 });
