@@ -14,7 +14,7 @@ CREATE TABLE tasks (
   queued     BOOLEAN NOT NULL, -- it starts by itself once it can
   follows    TEXT    NOT NULL, -- the execution that can still change it
   on_branch  BOOLEAN NOT NULL,
-  mark       INTEGER NOT NULL, -- the last entry of that execution that it reflects
+  mark       INTEGER NOT NULL, -- the last entry of that execution that it reflects; -1 while that is being started
   stamp      TEXT    NOT NULL, -- of its task.json; empty if it has none
   updated_at INTEGER NOT NULL,
   words      TEXT    NOT NULL, -- what a search looks in
@@ -40,6 +40,15 @@ CREATE TABLE task_events (
   note    TEXT    NOT NULL
 );
 CREATE INDEX task_events_by_task ON task_events (task);
+
+-- Adopted tasks that went with their folders. One that comes back is compared with its last state.
+CREATE TABLE vanished_tasks (
+  project TEXT NOT NULL,
+  slug    TEXT NOT NULL,
+  archive TEXT NOT NULL,
+  state   BLOB NOT NULL,
+  PRIMARY KEY (project, slug, archive)
+);
 
 CREATE TABLE task_settings (
   project  TEXT NOT NULL PRIMARY KEY,

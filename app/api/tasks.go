@@ -52,9 +52,9 @@ func (a *API) CommitTask(id, message string) (service.TaskOutcome, error) {
 	return answer(a.svc.CommitTask(a.ctx, id, message))
 }
 
-// AcceptTaskEdits makes a task what its task.json now says.
-func (a *API) AcceptTaskEdits(id string) (service.Task, error) {
-	return answer(a.svc.AcceptTaskEdits(a.ctx, id))
+// AcceptTaskEdits makes a task what its task.json now says, if digest names those edits.
+func (a *API) AcceptTaskEdits(id, digest string) (service.Task, error) {
+	return answer(a.svc.AcceptTaskEdits(a.ctx, id, digest))
 }
 
 // DiscardTaskEdits writes a task's task.json again, as Baton knows the task.

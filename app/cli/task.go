@@ -122,9 +122,9 @@ func (t *tasks) showCommand() *cobra.Command {
 }
 
 func (t *tasks) acceptCommand() *cobra.Command {
-	return command("accept SLUG", "Accept somebody's changes to a task.json",
-		t.asPerson(t.of(func(ctx context.Context, id string, _ []string) error {
-			return t.printTask(t.svc.AcceptTaskEdits(ctx, id))
+	return command("accept SLUG DIGEST", "Accept the changes to a task.json that `task show` printed with that digest",
+		t.asPerson(t.of(func(ctx context.Context, id string, rest []string) error {
+			return t.printTask(t.svc.AcceptTaskEdits(ctx, id, rest[0]))
 		})))
 }
 

@@ -49,7 +49,9 @@ func writeTask(w io.Writer, t service.Task) {
 	})
 	if len(t.Edits) > 0 {
 		fmt.Fprintln(w, "\nSomebody has changed its task.json:")
-		writeTable(w, t.Edits, "FIELD WAS NOW", func(d task.Difference) []any { return []any{d.Field, d.Was, d.Now} })
+		for _, d := range t.Edits { // in full, as accepting takes all of it
+			fmt.Fprintf(w, "  %s: %q -> %q\n", brief(d.Field), d.Was, d.Now)
+		}
 	}
 	for _, review := range t.Waiting {
 		fmt.Fprintln(w)
@@ -65,7 +67,7 @@ func nextMove(t service.Task) string {
 	case t.Problem != "":
 		return t.Problem
 	case t.Needs == task.NeedsEdited:
-		return fmt.Sprintf("Decide with: baton task accept %s, or baton task discard %[1]s", t.Slug)
+		return fmt.Sprintf("Decide with: baton task accept %s %s, or baton task discard %[1]s", t.Slug, t.EditsDigest)
 	case t.Needs == task.NeedsReview:
 		return fmt.Sprintf("%s waits for you, at the review %s.", t.Slug, t.Waiting[0].ID)
 	case t.Needs == task.NeedsClose || t.Status == task.Completed && t.Branch != "":

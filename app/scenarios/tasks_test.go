@@ -107,7 +107,7 @@ func TestAPlanningAgentCannotWriteCodeOrApproveItsPlan(t *testing.T) {
 
 	u.env = append(u.env, "BATON_AGENT=1")
 	for _, args := range [][]string{
-		{"review", waiting.Waiting[0].ID, "accept"}, {"task", "advance", created.Slug, "--skip-planning"}, {"task", "accept", created.Slug},
+		{"review", waiting.Waiting[0].ID, "accept"}, {"task", "advance", created.Slug, "--skip-planning"}, {"task", "accept", created.Slug, "0"},
 		{"task", "step", created.Slug, "greet", "completed", "--waive"}, {"task", "commit", created.Slug}, {"task", "archive", created.Slug},
 		{"task", "track", "feat", "flow.yaml"}, {"task", "settings", "--strict=false"}, {"task", "new", "card", "Mine", "--workflow", "flow.yaml", "--auto"},
 	} {
@@ -141,6 +141,16 @@ func TestAWorkingAgentCannotClaimItsWayPastAGate(t *testing.T) {
 	view = u.task("show", slug)
 	require.Equal(t, "greet:completed wording:verifying", checklist(view), "it has forged the sign-off again")
 	require.Equal(t, []any{false, "Not needed."}, []any{view.Steps[0].Verified, view.Steps[0].Waived})
+}
+
+func TestAcceptingTakesOnlyTheEditsThatWereShown(t *testing.T) {
+	u := planner(t)
+	created := u.task("new", "feat", "Greet")
+	u.write(created.Folder+"/task.json", `{"title": "Greet", "status": "in_progress"}`)
+	shown := u.task("show", created.Slug).EditsDigest
+	u.write(created.Folder+"/task.json", `{"title": "Greet", "status": "completed"}`)
+	require.Contains(t, u.refused("task", "accept", created.Slug, shown), "Look at the difference first")
+	require.Equal(t, task.Completed, u.task("accept", created.Slug, u.task("show", created.Slug).EditsDigest).Status)
 }
 
 func TestNeitherAReviewNorTheFullCheckCanBeTalkedPast(t *testing.T) {

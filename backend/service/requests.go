@@ -15,6 +15,8 @@ type RunRequest struct {
 	Branch   *BranchRequest      `json:"branch,omitempty"`
 
 	DefaultDir string `json:"-"` // the command line's current directory
+
+	id string // of the execution, if it had to be known beforehand
 }
 
 // BranchRequest has an execution work on a new git branch, in a worktree of its own.

@@ -24,6 +24,7 @@ func (s *Service) Run(ctx context.Context, request RunRequest) (string, error) {
 		return "", err
 	}
 	plan := o.plan()
+	plan.ID = cmp.Or(request.id, plan.ID)
 	plan.Title, plan.Agent, plan.Rehearsal = titleOf(request.Request), request.Agent, request.Rehearse || s.options.Rehearse
 	if !plan.Rehearsal {
 		if err := s.vetEnabled(ctx, o); err != nil {

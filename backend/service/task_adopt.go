@@ -2,7 +2,10 @@ package service
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
+	"io/fs"
+	"os"
 	"slices"
 	"sync"
 
@@ -38,10 +41,17 @@ func (s *Service) ImportTasks(ctx context.Context, dir string) (TaskImport, erro
 	return counts, err
 }
 
+// taskProjects lists the projects that may have tasks, without those whose folders are gone.
 func (s *Service) taskProjects(ctx context.Context) ([]string, error) {
 	known, err := s.store.Queries().TaskProjects(ctx)
 	recent, failure := s.store.Queries().Projects(ctx, recentProjects)
-	return slices.Compact(slices.Sorted(slices.Values(append(known, recent...)))), errors.Join(err, failure)
+	return slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(append(known, recent...)))), projectGone), errors.Join(err, failure)
+}
+
+// projectGone reports whether a project's folder has been removed or moved.
+func projectGone(project string) bool {
+	info, err := os.Stat(project)
+	return errors.Is(err, fs.ErrNotExist) || err == nil && !info.IsDir()
 }
 
 // arrivals is how a project's folders differ from what is stored of them.
@@ -91,7 +101,7 @@ func (s *Service) adoptTasks(ctx context.Context, project string) error {
 		return err
 	}
 	awaited := sync.OnceValue(func() []string { return s.awaitedTasks(ctx, project) })
-	var ledgers []*ledger
+	var ledgers, vanished []*ledger
 	var writes []func(*db.Queries) error
 	for _, id := range found.changed {
 		l, err := s.readLedger(ctx, id)
@@ -101,20 +111,24 @@ func (s *Service) adoptTasks(ctx context.Context, project string) error {
 		if l.readFile(); l.Gone && l.Status == task.Completed {
 			l.findInArchive(found.fresh)
 		}
-		// Of a task that only ever mirrored a folder, nothing is lost with the folder. But one that
-		// holds another back must not come again as completed, with nobody asked.
-		if l.Gone && l.Adopted && len(l.Executions)+len(l.DependsOn) == 0 && !slices.Contains(awaited(), l.Slug) {
-			writes = append(writes, func(q *db.Queries) error { return q.DeleteTask(ctx, id) })
+		// A task that only ever mirrored a folder goes with it, unless it holds another back.
+		if l.Gone && l.Adopted && l.Starting == nil && len(l.Executions)+len(l.DependsOn) == 0 && !slices.Contains(awaited(), l.Slug) {
+			vanished = append(vanished, l)
 		} else if err := l.follow(ctx); err != nil {
 			return err
 		} else {
 			ledgers = append(ledgers, l)
 		}
 	}
+	// First, as one of them may be among the fresh folders, in another place.
+	if err := s.retire(ctx, vanished); err != nil {
+		return err
+	}
 	for folder := range found.fresh {
-		l := &ledger{service: s, Task: task.Adopt(store.NewID(), project, folder)}
-		l.noted = l.Brief()
-		l.note("adopted", l.Stage, "")
+		l, err := s.adopt(ctx, project, folder)
+		if err != nil {
+			return err
+		}
 		ledgers = append(ledgers, l)
 	}
 	for _, l := range ledgers {
@@ -130,6 +144,46 @@ func (s *Service) adoptTasks(ctx context.Context, project string) error {
 		}
 		return err
 	})
+}
+
+// retire takes tasks off the board, and keeps what they last were.
+func (s *Service) retire(ctx context.Context, vanished []*ledger) error {
+	if len(vanished) == 0 {
+		return nil
+	}
+	return s.store.Write(ctx, func(q *db.Queries) (err error) {
+		for i := 0; i < len(vanished) && err == nil; i++ {
+			l := vanished[i]
+			record := db.PutVanishedTaskParams{Project: l.Project, Slug: l.Slug, Archive: l.Archive, State: l.stored.State}
+			err = errors.Join(q.PutVanishedTask(ctx, record), q.DeleteTask(ctx, l.ID))
+		}
+		return err
+	})
+}
+
+// adopt makes a task of a folder. One that vanished comes back as it was, so that whatever was done
+// to its task.json meanwhile is an edit like any other.
+func (s *Service) adopt(ctx context.Context, project string, folder task.Folder) (*ledger, error) {
+	records, err := s.store.Queries().VanishedTasks(ctx, db.VanishedTasksParams{Project: project, Slug: folder.Slug})
+	if err != nil {
+		return nil, err
+	}
+	l := &ledger{service: s}
+	if len(records) == 0 {
+		l.Task = task.Adopt(store.NewID(), project, folder)
+	} else {
+		samePlace := slices.IndexFunc(records, func(r db.VanishedTasksRow) bool { return r.Archive == folder.Archive })
+		if err := json.Unmarshal(records[max(samePlace, 0)].State, &l.Task); err != nil {
+			return nil, err
+		}
+		l.ID, l.Archive, l.AutoStart = store.NewID(), folder.Archive, false
+		l.ReadFile()
+	}
+	l.noted = l.Brief()
+	if l.note("adopted", l.Stage, ""); l.Edited != nil {
+		l.note("edited", "", "")
+	}
+	return l, nil
 }
 
 // awaitedTasks lists the slugs on whose completion other tasks would start by themselves.
@@ -156,18 +210,16 @@ func (l *ledger) findInArchive(fresh map[task.Folder]string) {
 	}
 }
 
-// AcceptTaskEdits makes a task what its task.json now says. An execution of it that waits is stopped.
-func (s *Service) AcceptTaskEdits(ctx context.Context, id string) (Task, error) {
-	shown, err := s.readLedger(ctx, id)
-	if err != nil {
-		return Task{}, err
-	}
+// AcceptTaskEdits makes a task what its task.json now says, if digest is still its EditsDigest.
+// An execution of it that waits is stopped.
+func (s *Service) AcceptTaskEdits(ctx context.Context, id, digest string) (Task, error) {
 	return s.changeTask(ctx, id, func(l *ledger) error {
 		switch {
 		case l.Edited == nil:
 			return refuse("Nobody has changed the task.json of %s, so there is nothing to accept.", l.Slug)
-		case shown.Edited == nil || len(shown.Edited.Compare(*l.Edited)) > 0:
-			return refuse("The task.json of %s has changed since it was last shown. Look at the difference first.", l.Slug)
+		case digest != l.EditsDigest():
+			return refuseWithUsage("`baton task show "+l.Slug+"` prints it, with the command that accepts it.",
+				"That does not name the changes that the task.json of %s has now. Look at the difference first.", l.Slug)
 		}
 		if err := l.abandon(ctx); err != nil {
 			return err

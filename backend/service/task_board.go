@@ -7,7 +7,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"unicode"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -27,24 +26,28 @@ func (s *Service) Board(ctx context.Context, request BoardRequest) (board Board,
 	if request.Limit < 0 {
 		return board, refuse("The limit must be 0 or more.")
 	}
-	query := db.BoardRowsParams{Last: string(unicode.MaxRune)}
 	if request.Dir != "" {
-		if query.First, err = workspace.Resolve(request.Dir); err != nil {
+		if request.Dir, err = workspace.Resolve(request.Dir); err != nil {
 			return board, refusal(err)
 		}
-		query.Last = query.First
 	}
-	if err := s.refreshBoard(ctx, query.First); err != nil {
+	projects, err := s.refreshBoard(ctx, request.Dir)
+	if err != nil {
 		return board, err
 	}
+	var query db.BoardRowsParams
 	words := strings.Fields(searchable(request.Text))
 	if len(words) > 0 {
 		query.Word = slices.MaxFunc(words, func(a, b string) int { return len(a) - len(b) })
 	}
 	err = s.store.Read(ctx, func(q *db.Queries) error {
-		rows, err := q.BoardRows(ctx, query)
-		if err != nil {
-			return err
+		var rows []db.BoardRowsRow
+		for _, query.Project = range projects {
+			some, err := q.BoardRows(ctx, query)
+			if err != nil {
+				return err
+			}
+			rows = append(rows, some...)
 		}
 		rows = slices.DeleteFunc(rows, func(row db.BoardRowsRow) bool {
 			return slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(row.Words, word) })
@@ -60,23 +63,24 @@ func (s *Service) Board(ctx context.Context, request BoardRequest) (board Board,
 // searchable is a text without the differences of case, width and composition that a search ignores.
 func searchable(text string) string { return strings.ToLower(norm.NFKC.String(text)) }
 
-// refreshBoard catches up with executions and folders. A process that stays scans in the background.
-func (s *Service) refreshBoard(ctx context.Context, dir string) (err error) {
-	projects := []string{dir}
+// refreshBoard catches up with executions and folders, and returns the projects that dir stands for.
+// A process that stays scans in the background.
+func (s *Service) refreshBoard(ctx context.Context, dir string) (projects []string, err error) {
+	projects = []string{dir}
 	if dir == "" {
 		if projects, err = s.taskProjects(ctx); err != nil {
-			return err
+			return nil, err
 		}
 	}
 	for _, project := range projects {
 		if _, scanned := s.scanned.Load(project); !scanned || !s.options.Resident {
-			// Among many projects, one that is gone or unreadable keeps its cards as they were.
+			// Among many projects, one that is unreadable keeps its cards as they were.
 			if err := s.scanTasks(ctx, project); err != nil && dir != "" {
-				return err
+				return nil, err
 			}
 		}
 	}
-	return s.followTasks(ctx)
+	return projects, s.followTasks(ctx)
 }
 
 // tally counts the rows, and picks those to show.

@@ -41,7 +41,7 @@ func (l *ledger) view(ctx context.Context) (view Task, err error) {
 	s := l.service
 	view = Task{
 		Card: l.Card, Description: l.Description, Stages: l.stages(), StepMoves: map[string][]string{},
-		Waiting: orEmpty(l.waiting), Edits: l.Edits(), Documents: []TaskDocument{},
+		Waiting: orEmpty(l.waiting), Edits: l.Edits(), EditsDigest: l.EditsDigest(), Documents: []TaskDocument{},
 	}
 	for _, step := range l.Steps {
 		view.StepMoves[step.ID] = l.StepMoves(step)

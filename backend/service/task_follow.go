@@ -31,6 +31,9 @@ const (
 // follow brings the task up to date with its execution and with any rework of that. A task whose
 // execution has just completed is completed too, if its gates allow.
 func (l *ledger) follow(ctx context.Context) error {
+	if err := l.link(ctx); err != nil {
+		return err
+	}
 	s, finished := l.service, l.Finished()
 	for l.waiting = nil; l.Execution != "" && (l.Status != task.Completed || l.Branch != ""); {
 		row, err := s.store.Queries().Execution(ctx, l.Execution)

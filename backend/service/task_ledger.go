@@ -18,6 +18,9 @@ import (
 // maxSearched is how much of a task's text a search looks in.
 const maxSearched = 1000
 
+// unlinked is the mark of a task that is starting an execution. It makes the task stale.
+const unlinked = -1
+
 // ledger is one task, read under its project's lock. Every change to a task goes through one.
 type ledger struct {
 	task.Task
@@ -134,7 +137,9 @@ func (l *ledger) changes(ctx context.Context) (func(*db.Queries) error, error) {
 		UnderWay: l.UnderWay(), Queued: l.Queued(), OnBranch: l.Branch != "", Mark: l.mark, UpdatedAt: l.UpdatedAt.UnixMicro(),
 		Stamp: l.Stamp, Words: strings.ToValidUTF8(words[:min(len(words), maxSearched)], ""),
 	}
-	if row.UnderWay || row.OnBranch {
+	if l.Starting != nil {
+		row.Follows, row.Mark = l.Starting.Execution, unlinked
+	} else if row.UnderWay || row.OnBranch {
 		row.Follows = l.Execution
 	}
 	state, err := json.Marshal(l.Task)

@@ -4,12 +4,14 @@ import (
 	"cmp"
 	"context"
 	"crypto/sha256"
+	"database/sql"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
+	"baton/backend/store"
 	"baton/backend/store/db"
 	"baton/backend/task"
 	"baton/backend/workspace"
@@ -84,16 +86,32 @@ func (l *ledger) start(ctx context.Context, move TaskMove) (*task.Gate, error) {
 	if err := l.abandon(ctx); err != nil {
 		return nil, err
 	}
-	id, err := s.Run(ctx, request)
-	if err != nil {
-		return nil, err
+	request.id = store.NewID()
+	l.Starting = &task.Start{Execution: request.id, SkipPlanning: move.SkipPlanning}
+	if err = l.save(ctx); err == nil {
+		_, err = s.Run(ctx, request)
 	}
-	if move.SkipPlanning {
-		l.note("skipped", l.Stage, "")
+	return nil, cmp.Or(err, l.link(context.WithoutCancel(ctx)))
+}
+
+// link makes the execution that was being started the task's, if it came to exist.
+func (l *ledger) link(ctx context.Context) error {
+	start := l.Starting
+	if start == nil {
+		return nil
 	}
-	l.note("started", id, "")
-	l.Begin(id, move.SkipPlanning)
-	return nil, nil //nolint:nilnil // nothing forbade it
+	switch _, err := l.service.store.Queries().Execution(ctx, start.Execution); {
+	case err == nil:
+		if start.SkipPlanning {
+			l.note("skipped", l.Stage, "")
+		}
+		l.note("started", start.Execution, "")
+		l.Begin(start.Execution, start.SkipPlanning)
+	case !errors.Is(err, sql.ErrNoRows):
+		return err
+	}
+	l.Starting, l.mark = nil, 0
+	return nil
 }
 
 // chooseBranch gives the task a branch if it is to have one, if another task is under way, or if the

@@ -49,8 +49,9 @@ type Task struct {
 	StepMoves   map[string][]string `json:"step_moves"` // by step id: the statuses that a person can ask for
 	Check       *task.Evidence      `json:"check"`      // the full check at the end of its track
 	Waiting     []Review            `json:"waiting"`
-	WaitsFor    []string            `json:"waits_for"` // the dependencies that are not completed
-	Edits       []task.Difference   `json:"edits"`     // to its task.json, which count only once accepted
+	WaitsFor    []string            `json:"waits_for"`    // the dependencies that are not completed
+	Edits       []task.Difference   `json:"edits"`        // to its task.json, which count only once accepted
+	EditsDigest string              `json:"edits_digest"` // names those edits, in accepting them
 	Documents   []TaskDocument      `json:"documents"`
 	Events      []TaskEvent         `json:"events"`     // oldest first
 	Executions  []ExecutionSummary  `json:"executions"` // newest first

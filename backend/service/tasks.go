@@ -5,6 +5,7 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -153,11 +154,16 @@ func (l *ledger) sibling(ctx context.Context, slug string) (*ledger, error) {
 
 // FindTask returns the id of a project's task. An open one comes before an archived one of the same slug.
 func (s *Service) FindTask(ctx context.Context, dir, slug string) (string, error) {
+	former, _ := filepath.Abs(dir) // if there is none, it names no task
 	dir, err := workspace.Resolve(dir)
 	if err != nil {
+		// A task outlives its project's folder, and can still be deleted.
+		if id, unknown := s.store.Queries().TaskBySlug(ctx, db.TaskBySlugParams{Project: former, Slug: slug}); unknown == nil {
+			return id, nil
+		}
 		return "", refusal(err)
 	}
-	if err := s.refreshBoard(ctx, dir); err != nil {
+	if _, err := s.refreshBoard(ctx, dir); err != nil {
 		return "", err
 	}
 	id, err := s.store.Queries().TaskBySlug(ctx, db.TaskBySlugParams{Project: dir, Slug: slug})
@@ -176,8 +182,12 @@ func (s *Service) unknownTask(ctx context.Context, project, slug string) error {
 	return refuseWithUsage("`baton task list` shows those that it has.", "%s has no task %q.%s", project, slug, didYouMean(slug, slugs))
 }
 
-// DeleteTask removes a task that has not started, whose execution was given up, or whose task.json is gone. Its documents stay.
+// DeleteTask removes a task that has not started, whose execution was given up, or whose task.json or project is gone. Its documents stay.
 func (s *Service) DeleteTask(ctx context.Context, id string) error {
+	forget := func(q *db.Queries) error { return q.DeleteTask(ctx, id) }
+	if row, err := s.store.Queries().Task(ctx, id); err == nil && projectGone(row.Project) {
+		return s.store.Write(ctx, forget)
+	}
 	l, err := s.withTask(ctx, id, nil)
 	if err != nil {
 		return err
@@ -202,5 +212,5 @@ func (s *Service) DeleteTask(ctx context.Context, id string) error {
 			return refusal(err)
 		}
 	}
-	return s.store.Write(ctx, func(q *db.Queries) error { return q.DeleteTask(ctx, id) })
+	return s.store.Write(ctx, forget)
 }

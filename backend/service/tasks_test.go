@@ -3,6 +3,7 @@
 package service_test
 
 import (
+	"database/sql"
 	"fmt"
 	"os"
 	"os/exec"
@@ -134,6 +135,29 @@ func TestEditingATaskFile(t *testing.T) {
 		d.shell("sed -i 's/Search the list/Find books/' " + file)
 		require.Equal(t, "Find books by title", d.task(searchTitles).Title)
 	})
+	for name, place := range map[string]string{"PassesNoGateWhileItsFolderIsAway": "", "PassesNoGateOnTheWayToTheArchive": "archive/2026-10/"} {
+		t.Run(name, func(t *testing.T) {
+			d := trellis(t)
+			d.task(searchTitles)
+			d.shell("mv .trellis/tasks/" + searchTitles + " away")
+			if place == "" {
+				require.Len(t, d.board(service.BoardRequest{}).Cards, 2)
+			}
+			d.shell(`echo '{"title": "S", "status": "completed"}' > away/task.json; mv away .trellis/tasks/` + place + searchTitles)
+			back := d.task(searchTitles)
+			require.Equal(t, []string{task.InProgress, task.NeedsEdited}, []string{back.Status, back.Needs})
+			require.Equal(t, task.Completed, must(d.AcceptTaskEdits(t.Context(), back.ID, back.EditsDigest)).Status)
+		})
+	}
+	t.Run("IsNotSuspectedOfAFolderThatComesBackAsItWas", func(t *testing.T) {
+		d := trellis(t)
+		d.task(searchTitles)
+		d.shell("mv .trellis away")
+		require.Empty(t, d.board(service.BoardRequest{}).Cards)
+		d.shell("mv away .trellis")
+		board := d.board(service.BoardRequest{})
+		require.Equal(t, []int{3, 0}, []int{len(board.Cards), board.NeedsYou})
+	})
 	t.Run("LosesNoUnknownFieldOnceDiscarded", func(t *testing.T) {
 		for _, damage := range []string{"echo '<<<<<<< HEAD' >>", `echo '{"status": "completed"}' >`, "rm"} {
 			d := newDesk(t)
@@ -155,8 +179,9 @@ func TestEditingATaskFile(t *testing.T) {
 		require.Equal(t, "[edited]", d.move(id, task.Completed))
 
 		d.shell(`sed -i 's/"ai"/"none"/' ` + file)
-		requireRefusal(t, second(d.AcceptTaskEdits(t.Context(), id)), "since it was last shown")
-		require.Equal(t, task.Unchecked, must(d.AcceptTaskEdits(t.Context(), id)).Steps[1].Verification)
+		latest := d.task(searchTitles)
+		requireRefusal(t, second(d.AcceptTaskEdits(t.Context(), id, edited.EditsDigest)), "Look at the difference first")
+		require.Equal(t, task.Unchecked, must(d.AcceptTaskEdits(t.Context(), id, latest.EditsDigest)).Steps[1].Verification)
 	})
 }
 
@@ -173,6 +198,38 @@ func TestAForbiddenMoveNamesItsGate(t *testing.T) {
 	must(d.MoveStep(t.Context(), service.StepMove{Task: working, Step: "step-4", To: task.InProgress}))
 	assert.Equal(t, "[steps_incomplete]", d.move(working, task.Archived))
 	requireRefusal(t, second(d.another(service.Options{Rehearse: true}).MoveTask(t.Context(), service.TaskMove{Task: unplanned})), "verifies nothing")
+}
+
+func TestTheCardsOfAProjectThatHasMoved(t *testing.T) {
+	d := trellis(t)
+	d.task(searchTitles)
+	everywhere := func() []task.Card { return must(d.Board(t.Context(), service.BoardRequest{})).Cards }
+	elsewhere := filepath.Join(t.TempDir(), "moved")
+	require.NoError(t, os.Rename(d.project, elsewhere))
+	require.Empty(t, everywhere())
+
+	require.NoError(t, d.DeleteTask(t.Context(), must(d.FindTask(t.Context(), d.project, searchTitles))))
+	requireRefusal(t, second(d.FindTask(t.Context(), d.project, searchTitles)), "does not exist")
+	must(d.OpenProject(t.Context(), elsewhere))
+	require.Len(t, everywhere(), 3)
+}
+
+func TestAnExecutionFindsItsTaskAfterACrashAtItsStart(t *testing.T) {
+	d := newDesk(t)
+	card := d.card("Once", service.NewTaskRequest{}, "wait: type: human_task")
+	database := must(sql.Open("sqlite", must(filepath.Glob(filepath.Join(d.dirs.Data, "*.db")))[0]))
+	t.Cleanup(func() { require.NoError(t, database.Close()) })
+	// This leaves the database as a crash would, with the execution and without the write that links it.
+	must(database.ExecContext(t.Context(), "CREATE TRIGGER crash BEFORE INSERT ON task_events WHEN new.kind = 'started' BEGIN SELECT RAISE(ABORT, 'crash'); END"))
+	require.ErrorContains(t, second(d.MoveTask(t.Context(), service.TaskMove{Task: card.ID})), "crash")
+	var execution string
+	require.NoError(t, database.QueryRowContext(t.Context(), "SELECT id FROM executions").Scan(&execution))
+	d.settle(execution, nil)
+	must(database.ExecContext(t.Context(), "DROP TRIGGER crash"))
+
+	d = d.another(service.Options{})
+	require.Equal(t, execution, d.board(service.BoardRequest{}).Cards[0].Execution)
+	require.Equal(t, execution, must(d.MoveTask(t.Context(), service.TaskMove{Task: card.ID})).Execution)
 }
 
 func TestNewTasks(t *testing.T) {

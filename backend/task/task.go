@@ -3,6 +3,7 @@ package task
 import (
 	"bytes"
 	"cmp"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -28,6 +29,7 @@ type Task struct {
 	Gone    bool     `json:"gone,omitempty"`    // it is not there
 	Stalled string   `json:"stalled,omitempty"` // why the task could not start by itself
 
+	Starting   *Start                     `json:"starting,omitempty"`
 	Executions []string                   `json:"executions,omitempty"` // oldest first
 	From       string                     `json:"from,omitempty"`       // where the latest began
 	Given      []Step                     `json:"given,omitempty"`      // its checklist until there is a plan
@@ -40,6 +42,13 @@ type Task struct {
 	Branched   bool                       `json:"branched,omitempty"`   // it has worked on a branch
 	Costs      map[string]workflow.Tokens `json:"costs,omitempty"`      // by execution
 	Commit     string                     `json:"commit,omitempty"`     // holds its work, once it is completed
+}
+
+// Start is an execution that is about to be made. It is stored first, so that no crash can leave
+// the execution without its task.
+type Start struct {
+	Execution    string `json:"execution"`
+	SkipPlanning bool   `json:"skip_planning,omitempty"`
 }
 
 // Folder is where the task's files are, unless it is a plain card.
@@ -133,6 +142,14 @@ func (t *Task) Edits() []Difference {
 		return []Difference{}
 	}
 	return t.Agreed.Compare(*t.Edited)
+}
+
+// EditsDigest stands for exactly those Edits, and is empty if there are none.
+func (t *Task) EditsDigest() string {
+	if t.Edited == nil {
+		return ""
+	}
+	return fmt.Sprintf("%.8x", sha256.Sum256([]byte(encode(t.Edits(), ""))))
 }
 
 // WriteFile brings the task.json up to date, unless that would replace somebody else's changes.

@@ -37,13 +37,12 @@ func (q *Queries) AddTaskEvent(ctx context.Context, arg AddTaskEventParams) erro
 
 const boardRows = `-- name: BoardRows :many
 SELECT seq, archive, type, place, needs, updated_at, words FROM tasks
-WHERE project >= ?1 AND project <= ?2 AND instr(words, CAST(?3 AS TEXT)) > 0
+WHERE project = ?1 AND instr(words, CAST(?2 AS TEXT)) > 0
 `
 
 type BoardRowsParams struct {
-	First string
-	Last  string
-	Word  string
+	Project string
+	Word    string
 }
 
 type BoardRowsRow struct {
@@ -57,7 +56,7 @@ type BoardRowsRow struct {
 }
 
 func (q *Queries) BoardRows(ctx context.Context, arg BoardRowsParams) ([]BoardRowsRow, error) {
-	rows, err := q.db.QueryContext(ctx, boardRows, arg.First, arg.Last, arg.Word)
+	rows, err := q.db.QueryContext(ctx, boardRows, arg.Project, arg.Word)
 	if err != nil {
 		return nil, err
 	}
@@ -206,6 +205,27 @@ func (q *Queries) PutTaskState(ctx context.Context, arg PutTaskStateParams) erro
 	return err
 }
 
+const putVanishedTask = `-- name: PutVanishedTask :exec
+INSERT OR REPLACE INTO vanished_tasks (project, slug, archive, state) VALUES (?, ?, ?, ?)
+`
+
+type PutVanishedTaskParams struct {
+	Project string
+	Slug    string
+	Archive string
+	State   []byte
+}
+
+func (q *Queries) PutVanishedTask(ctx context.Context, arg PutVanishedTaskParams) error {
+	_, err := q.db.ExecContext(ctx, putVanishedTask,
+		arg.Project,
+		arg.Slug,
+		arg.Archive,
+		arg.State,
+	)
+	return err
+}
+
 const queuedTasks = `-- name: QueuedTasks :many
 SELECT id, project FROM tasks WHERE queued ORDER BY seq
 `
@@ -240,7 +260,7 @@ func (q *Queries) QueuedTasks(ctx context.Context) ([]QueuedTasksRow, error) {
 
 const staleTasks = `-- name: StaleTasks :many
 SELECT t.id FROM tasks t LEFT JOIN executions e ON e.id = t.follows LEFT JOIN branches b ON b.id = e.branch
-WHERE t.follows <> '' AND (e.id IS NULL OR e.busy OR (t.on_branch AND b.status <> 'open')
+WHERE t.follows <> '' AND (t.mark < 0 OR e.id IS NULL OR e.busy OR (t.on_branch AND b.status <> 'open')
   OR EXISTS (SELECT 1 FROM entries n WHERE n.id = t.mark + 1)
   OR (t.under_way AND EXISTS (SELECT 1 FROM executions r WHERE r.parent = e.id)))
 `
@@ -437,6 +457,43 @@ func (q *Queries) TaskStamps(ctx context.Context, project string) ([]TaskStampsR
 			&i.Slug,
 			&i.Stamp,
 		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const vanishedTasks = `-- name: VanishedTasks :many
+SELECT archive, state FROM vanished_tasks WHERE project = ? AND slug = ? ORDER BY archive
+`
+
+type VanishedTasksParams struct {
+	Project string
+	Slug    string
+}
+
+type VanishedTasksRow struct {
+	Archive string
+	State   []byte
+}
+
+func (q *Queries) VanishedTasks(ctx context.Context, arg VanishedTasksParams) ([]VanishedTasksRow, error) {
+	rows, err := q.db.QueryContext(ctx, vanishedTasks, arg.Project, arg.Slug)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []VanishedTasksRow
+	for rows.Next() {
+		var i VanishedTasksRow
+		if err := rows.Scan(&i.Archive, &i.State); err != nil {
 			return nil, err
 		}
 		items = append(items, i)

@@ -15,6 +15,12 @@ SELECT t.project, t.mark, s.state FROM tasks t JOIN task_states s ON s.task = t.
 -- name: DeleteTask :exec
 DELETE FROM tasks WHERE id = ?;
 
+-- name: PutVanishedTask :exec
+INSERT OR REPLACE INTO vanished_tasks (project, slug, archive, state) VALUES (?, ?, ?, ?);
+
+-- name: VanishedTasks :many
+SELECT archive, state FROM vanished_tasks WHERE project = ? AND slug = ? ORDER BY archive;
+
 -- name: TaskBySlug :one
 SELECT id FROM tasks WHERE project = ? AND slug = ? ORDER BY archive <> '', archive DESC LIMIT 1;
 
@@ -26,14 +32,14 @@ SELECT DISTINCT project FROM tasks;
 
 -- name: BoardRows :many
 SELECT seq, archive, type, place, needs, updated_at, words FROM tasks
-WHERE project >= @first AND project <= @last AND instr(words, CAST(@word AS TEXT)) > 0;
+WHERE project = @project AND instr(words, CAST(@word AS TEXT)) > 0;
 
 -- name: TaskCards :many
 SELECT card FROM tasks WHERE seq IN (sqlc.slice('seqs')) ORDER BY updated_at DESC, seq DESC;
 
 -- name: StaleTasks :many
 SELECT t.id FROM tasks t LEFT JOIN executions e ON e.id = t.follows LEFT JOIN branches b ON b.id = e.branch
-WHERE t.follows <> '' AND (e.id IS NULL OR e.busy OR (t.on_branch AND b.status <> 'open')
+WHERE t.follows <> '' AND (t.mark < 0 OR e.id IS NULL OR e.busy OR (t.on_branch AND b.status <> 'open')
   OR EXISTS (SELECT 1 FROM entries n WHERE n.id = t.mark + 1)
   OR (t.under_way AND EXISTS (SELECT 1 FROM executions r WHERE r.parent = e.id)));
 

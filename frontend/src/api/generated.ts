@@ -2,7 +2,7 @@
 
 export interface Methods {
   AcceptCopies(review: string, ref: FileRef): Promise<string>;
-  AcceptTaskEdits(id: string): Promise<Task>;
+  AcceptTaskEdits(id: string, digest: string): Promise<Task>;
   AdaptTrack(dir: string, kind: string): Promise<string>;
   Agents(): Promise<RosterStatus[]>;
   Artifact(id: string, ref: ArtifactRef): Promise<Artifact>;
@@ -862,6 +862,7 @@ export interface Task {
   waiting: Review[];
   waits_for: string[];
   edits: TaskDifference[];
+  edits_digest: string;
   documents: TaskDocument[];
   events: TaskEvent[];
   executions: ExecutionSummary[];

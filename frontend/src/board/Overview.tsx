@@ -69,7 +69,9 @@ export function Overview({ task }: { task: Task }) {
 
 function Edits({ task }: { task: Task }) {
   const { t } = useTranslation();
-  const settle = useAction((accept: boolean) => (accept ? api.AcceptTaskEdits : api.DiscardTaskEdits)(task.id));
+  const settle = useAction((accept: boolean) =>
+    accept ? api.AcceptTaskEdits(task.id, task.edits_digest) : api.DiscardTaskEdits(task.id),
+  );
   return (
     <div className="card padded task-edits">
       <Section title={t("board.gate.edited")} hint={t("board.editsHint")}>
