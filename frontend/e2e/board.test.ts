@@ -75,6 +75,7 @@ test("a task of each track goes from new to archived, and a forbidden drag names
   await shoot(page, "board-gate");
   await accessible(page);
   await press(page, "Close");
+  await page.getByRole("dialog").waitFor({ state: "detached" }); // until then no card can take the focus
   await card(page, "backlog").press("Space");
   await over(page, "backlog");
   await page.keyboard.press("ArrowRight");
