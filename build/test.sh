@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Installs what is missing, then runs the linters, the type checks and every test.
-# Usage: build/test.sh [lint] [go] [frontend] [window]; with no argument, all four.
+# Usage: build/test.sh [lint] [go] [frontend] [window] [cross]; with no argument, all but cross.
 set -euo pipefail
 # shellcheck source=build/lib/build.sh
 source "$(dirname "${BASH_SOURCE[0]}")/lib/build.sh"
@@ -8,8 +8,9 @@ cd "$root"
 # shellcheck source=build/lib/steps.sh
 source build/lib/steps.sh
 
-all_parts="lint go frontend window"
-parts=${*:-$all_parts}
+usual_parts="lint go frontend window"
+all_parts="$usual_parts cross" # cross compiles every dependency twice more
+parts=${*:-$usual_parts}
 for part in $parts; do
   [[ " $all_parts " == *" $part "* ]] || die "There is no part named $part. The parts are: $all_parts"
 done
@@ -49,8 +50,6 @@ lint() {
   step "shellcheck" shellcheck --external-sources .ci/run build/*.sh build/lib/*.sh
   step "Biome" in_frontend npm run --silent lint
   step "tsc" in_frontend npm run --silent typecheck
-  step "go vet for Windows" env GOOS=windows CGO_ENABLED=0 go vet "$unoptimized" -tags desktop,production ./...
-  step "go vet for macOS" env GOOS=darwin CGO_ENABLED=0 go vet "$unoptimized" ./...
   step "golangci-lint" golangci-lint run ./...
 }
 
@@ -75,6 +74,10 @@ if wanted frontend; then
 fi
 if wanted window && [[ $OSTYPE == linux* ]]; then
   step "Window tests" go test -count=1 -tags "$window_tags,webdriver" ./app/desktop/windowtest
+fi
+if wanted cross; then
+  step "go vet for Windows" env GOOS=windows CGO_ENABLED=0 go vet "$unoptimized" -tags desktop,production ./...
+  step "go vet for macOS" env GOOS=darwin CGO_ENABLED=0 go vet "$unoptimized" ./...
 fi
 await lint
 summarize
