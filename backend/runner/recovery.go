@@ -32,15 +32,11 @@ func (d *driver) mourn(ctx context.Context) (events []engine.Event) {
 // closeOrphans ends the spans that dead drivers left open in a folder, before its next writer's
 // changes can be taken for theirs. If that fails, their next drivers close them after all.
 func (r *Runner) closeOrphans(ctx context.Context, dir string) {
-	busy, _ := r.Store.Queries().BusyExecutions(ctx)
-	for _, other := range busy {
-		if !within(dir, other.Dir) && !within(other.Dir, dir) {
+	for _, id := range r.busyIn(ctx, dir) {
+		if undriven, _ := r.IfUndriven(id, func() error { return nil }); !undriven {
 			continue
 		}
-		if undriven, _ := r.IfUndriven(other.ID, func() error { return nil }); !undriven {
-			continue
-		}
-		journal, err := r.Store.Replay(ctx, other.ID)
+		journal, err := r.Store.Replay(ctx, id)
 		if err != nil {
 			continue
 		}

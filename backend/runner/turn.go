@@ -41,19 +41,25 @@ func (r *Runner) LockDir(ctx context.Context, dir string, waiting func()) (relea
 func (a *attempt) lockDir() (release func(), err error) {
 	dir := a.execution.Dir
 	return a.driver.LockDir(a.ctx, dir, func() {
-		busy, _ := a.driver.Store.Queries().BusyExecutions(a.ctx) // without them the notice only says less
-		var rivals []string
-		for _, other := range busy {
-			if other.ID != a.execution.ID && (within(dir, other.Dir) || within(other.Dir, dir)) {
-				rivals = append(rivals, other.ID)
-			}
-		}
+		rivals := slices.DeleteFunc(a.driver.busyIn(a.ctx, dir), func(id string) bool { return id == a.execution.ID })
 		if len(rivals) == 0 {
 			a.notice("Waiting for another writer to finish in " + dir + ".")
 		} else {
 			a.warn(fmt.Sprintf("It has to wait its turn to write in %s, which it shares with execution %s.", dir, some(rivals)))
 		}
 	})
+}
+
+// busyIn lists the busy executions that work in dir, or in a folder within or around it. Its callers
+// can do without them, so an error gives none.
+func (r *Runner) busyIn(ctx context.Context, dir string) (ids []string) {
+	busy, _ := r.Store.Queries().BusyExecutions(ctx)
+	for _, execution := range busy {
+		if within(dir, execution.Dir) || within(execution.Dir, dir) {
+			ids = append(ids, execution.ID)
+		}
+	}
+	return ids
 }
 
 func within(path, dir string) bool {
