@@ -26,10 +26,6 @@ func (a *API) Transcript(request service.TranscriptRequest) (service.TranscriptP
 	return answer(a.svc.Transcript(a.ctx, request))
 }
 
-func (a *API) Usage(request service.UsageRequest) (service.Usage, error) {
-	return answer(a.svc.Usage(a.ctx, request))
-}
-
 func (a *API) Pause(id string) error {
 	return failure(a.svc.Pause(a.ctx, id))
 }

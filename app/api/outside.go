@@ -14,18 +14,22 @@ type Download struct {
 
 // SaveAs asks where to save a version or one of its files. It returns the place, or "" if the person cancels.
 func (a *API) SaveAs(title string, ref service.FileRef) (string, error) {
-	if a.shell.PickSave == nil {
-		return "", errNoWindow
-	}
 	name, err := a.svc.FileName(a.ctx, ref)
 	if err != nil {
 		return "", failure(err)
+	}
+	return a.save(title, name, func(path string) error { return a.svc.SaveAs(a.ctx, ref, path) })
+}
+
+func (a *API) save(title, name string, write func(path string) error) (string, error) {
+	if a.shell.PickSave == nil {
+		return "", errNoWindow
 	}
 	path, err := a.shell.PickSave(title, name)
 	if err != nil || path == "" {
 		return "", failure(err)
 	}
-	return answer(path, a.svc.SaveAs(a.ctx, ref, path))
+	return answer(path, write(path))
 }
 
 // Download stands in for SaveAs and OpenFile where there is no window.

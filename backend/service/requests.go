@@ -72,9 +72,3 @@ type TranscriptRequest struct {
 	After     *int64 `json:"after,omitempty"`
 	Before    *int64 `json:"before,omitempty"`
 }
-
-// UsageRequest asks what one execution has spent, or all those of a project folder.
-type UsageRequest struct {
-	Execution string `json:"execution,omitempty"`
-	Dir       string `json:"dir,omitempty"`
-}

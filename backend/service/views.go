@@ -277,25 +277,6 @@ type WorkflowFile struct {
 	Problems int    `json:"problems"`
 }
 
-// Usage is what an execution, or all of a project's, has spent.
-type Usage struct {
-	Total      UsageRow   `json:"total"`
-	Nodes      []UsageRow `json:"nodes"`
-	Roles      []UsageRow `json:"roles"`      // by the agents' identities
-	Executions []UsageRow `json:"executions"` // newest first, and at most 50
-	Currency   string     `json:"currency"`
-}
-
-// UsageRow is one sum of attempts.
-type UsageRow struct {
-	Name       string           `json:"name"`
-	Tokens     *workflow.Tokens `json:"tokens"` // null when none of them reported any
-	Calls      int              `json:"calls"`
-	HitRate    *float64         `json:"hit_rate"`
-	Cost       *float64         `json:"cost"`       // null unless every model in it has a price
-	Incomplete bool             `json:"incomplete"` // one of them reported none
-}
-
 // AgentTest is how an agent fared when asked to run one shell command.
 type AgentTest struct {
 	OK     bool   `json:"ok"`

@@ -25,6 +25,7 @@ type Journal struct {
 	artifacts int             // how many rows there are, or 0 when that must be looked up
 	owed      []engine.Effect // commands that no driver has taken up
 	meters    map[int]engine.AttemptMetered
+	watches   stopwatches
 }
 
 // Plan is an execution that does not exist yet.
@@ -54,7 +55,7 @@ var ErrContinued = errors.New("the execution has already been resumed")
 func (s *Store) newJournal(execution db.Execution, flow *workflow.Workflow) *Journal {
 	return &Journal{
 		Execution: execution, Flow: flow, State: engine.New(flow),
-		store: s, span: SpanOf(execution.Seq), meters: map[int]engine.AttemptMetered{},
+		store: s, span: SpanOf(execution.Seq), meters: map[int]engine.AttemptMetered{}, watches: stopwatches{},
 	}
 }
 
@@ -170,7 +171,7 @@ func (j *Journal) replay(entry db.Entry) error {
 		if err != nil {
 			return err
 		}
-		j.fold(event)
+		j.fold(event, entry.At)
 	}
 	if entry.Driven {
 		j.owed = nil
@@ -179,8 +180,9 @@ func (j *Journal) replay(entry db.Entry) error {
 	return nil
 }
 
-func (j *Journal) fold(event engine.Event) []engine.Effect {
+func (j *Journal) fold(event engine.Event, at int64) []engine.Effect {
 	effects := j.State.Apply(event)
+	j.watches.observe(event, effects, at)
 	for _, effect := range effects {
 		switch e := effect.(type) {
 		case engine.Start, engine.Halt, engine.Sleep, engine.Reply, engine.Relay:

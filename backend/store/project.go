@@ -91,36 +91,11 @@ func (e *Entry) endAttempt(ctx context.Context, ended engine.AttemptEnded) error
 		Exit: encode(ended.Exit, ended.Exit != nil), Files: encode(ended.Files, len(ended.Files) > 0),
 		Span: encode(ended.Span, ended.Span != nil), Error: optional(ended.Error), EndedAt: &e.at,
 	})
-	if err != nil || metered {
-		return err
-	}
-	return e.spend(ctx, ended.Attempt, nil)
-}
-
-// spend adds a model call to the project's totals or, with no tokens, an attempt that reported none.
-func (e *Entry) spend(ctx context.Context, number int, tokens *workflow.Tokens) error {
-	if e.journal.Execution.Rehearsal {
-		return nil
-	}
-	attempt, err := e.q.Attempt(ctx, e.journal.span.Row(number))
 	if err != nil {
 		return err
 	}
-	row := db.SpendParams{Dir: e.journal.Execution.Project, Role: attempt.Role, Model: attempt.Model}
-	switch {
-	case tokens != nil:
-		row.Input, row.CacheRead, row.CacheWrite, row.Output, row.Calls = tokens.Input, tokens.CacheRead, tokens.CacheWrite, tokens.Output, 1
-	case Unmetered(attempt):
-		row.Unmetered = 1
-	default:
-		return nil
-	}
-	return e.q.Spend(ctx, row)
-}
-
-// Unmetered reports whether an attempt is an agent's that has ended without saying what it spent.
-func Unmetered(a db.Attempt) bool {
-	return a.Type == string(workflow.Agent) && !a.Inherited && a.EndedAt != nil && !a.Tokens.Valid
+	defer delete(e.journal.watches, ended.Attempt)
+	return e.spend(ctx, ended.Attempt, nil)
 }
 
 func (e *Entry) addArtifact(ctx context.Context, added engine.ArtifactAdded) error {

@@ -57,7 +57,7 @@ func (q *Queries) AddPrompt(ctx context.Context, arg AddPromptParams) error {
 }
 
 const attempt = `-- name: Attempt :one
-SELECT id, node, type, role, model, visit, try, inherited, started_at, status, superseded, output, calls, tokens, exit, files, span, notices, error, ended_at FROM attempts WHERE id = ?
+SELECT id, node, type, role, model, visit, try, inherited, started_at, status, superseded, output, calls, tokens, exit, files, span, notices, error, ended_at, worked FROM attempts WHERE id = ?
 `
 
 func (q *Queries) Attempt(ctx context.Context, id int64) (Attempt, error) {
@@ -84,12 +84,13 @@ func (q *Queries) Attempt(ctx context.Context, id int64) (Attempt, error) {
 		&i.Notices,
 		&i.Error,
 		&i.EndedAt,
+		&i.Worked,
 	)
 	return i, err
 }
 
 const attempts = `-- name: Attempts :many
-SELECT id, node, type, role, model, visit, try, inherited, started_at, status, superseded, output, calls, tokens, exit, files, span, notices, error, ended_at FROM attempts WHERE id > ?1 AND id < ?2 ORDER BY id
+SELECT id, node, type, role, model, visit, try, inherited, started_at, status, superseded, output, calls, tokens, exit, files, span, notices, error, ended_at, worked FROM attempts WHERE id > ?1 AND id < ?2 ORDER BY id
 `
 
 type AttemptsParams struct {
@@ -127,6 +128,7 @@ func (q *Queries) Attempts(ctx context.Context, arg AttemptsParams) ([]Attempt, 
 			&i.Notices,
 			&i.Error,
 			&i.EndedAt,
+			&i.Worked,
 		); err != nil {
 			return nil, err
 		}

@@ -326,59 +326,6 @@ func (q *Queries) Executions(ctx context.Context, arg ExecutionsParams) ([]Execu
 	return items, nil
 }
 
-const executionsIn = `-- name: ExecutionsIn :many
-SELECT seq, id, workflow, revision, name, title, dir, project, branch, agent, rehearsal, parent, parent_node, continues, status, busy, reason, tokens, started_at, ended_at FROM executions WHERE project = ? ORDER BY seq DESC LIMIT ?
-`
-
-type ExecutionsInParams struct {
-	Project string
-	Limit   int64
-}
-
-func (q *Queries) ExecutionsIn(ctx context.Context, arg ExecutionsInParams) ([]Execution, error) {
-	rows, err := q.db.QueryContext(ctx, executionsIn, arg.Project, arg.Limit)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	var items []Execution
-	for rows.Next() {
-		var i Execution
-		if err := rows.Scan(
-			&i.Seq,
-			&i.ID,
-			&i.Workflow,
-			&i.Revision,
-			&i.Name,
-			&i.Title,
-			&i.Dir,
-			&i.Project,
-			&i.Branch,
-			&i.Agent,
-			&i.Rehearsal,
-			&i.Parent,
-			&i.ParentNode,
-			&i.Continues,
-			&i.Status,
-			&i.Busy,
-			&i.Reason,
-			&i.Tokens,
-			&i.StartedAt,
-			&i.EndedAt,
-		); err != nil {
-			return nil, err
-		}
-		items = append(items, i)
-	}
-	if err := rows.Close(); err != nil {
-		return nil, err
-	}
-	if err := rows.Err(); err != nil {
-		return nil, err
-	}
-	return items, nil
-}
-
 const executionsOf = `-- name: ExecutionsOf :many
 SELECT seq, id, workflow, revision, name, title, dir, project, branch, agent, rehearsal, parent, parent_node, continues, status, busy, reason, tokens, started_at, ended_at FROM executions WHERE workflow = ? AND seq < ? ORDER BY seq DESC LIMIT ?
 `

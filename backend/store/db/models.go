@@ -42,6 +42,7 @@ type Attempt struct {
 	Notices    pqtype.NullRawMessage
 	Error      *string
 	EndedAt    *int64
+	Worked     int64
 }
 
 type Branch struct {
@@ -103,6 +104,24 @@ type Execution struct {
 	EndedAt    *int64
 }
 
+type Ledger struct {
+	Monthly    bool
+	Period     string
+	Dir        string
+	Stage      string
+	Role       string
+	Model      string
+	IsCheck    bool
+	Input      int64
+	CacheRead  int64
+	CacheWrite int64
+	Output     int64
+	Calls      int64
+	Attempts   int64
+	Unmetered  int64
+	Worked     int64
+}
+
 type Restore struct {
 	Execution int64
 	Base      string
@@ -134,18 +153,6 @@ type Revision struct {
 	Digest   []byte
 	Includes pqtype.NullRawMessage
 	Source   []byte
-}
-
-type Spending struct {
-	Dir        string
-	Role       string
-	Model      string
-	Input      int64
-	CacheRead  int64
-	CacheWrite int64
-	Output     int64
-	Calls      int64
-	Unmetered  int64
 }
 
 type TaskEvent struct {

@@ -14,9 +14,6 @@ SELECT * FROM executions WHERE seq < ? ORDER BY seq DESC LIMIT ?;
 -- name: ExecutionsOf :many
 SELECT * FROM executions WHERE workflow = ? AND seq < ? ORDER BY seq DESC LIMIT ?;
 
--- name: ExecutionsIn :many
-SELECT * FROM executions WHERE project = ? ORDER BY seq DESC LIMIT ?;
-
 -- name: Reworks :many
 SELECT * FROM executions WHERE parent = ? ORDER BY seq;
 

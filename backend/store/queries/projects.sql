@@ -12,12 +12,3 @@ SELECT permission FROM permissions WHERE dir = ? ORDER BY permission;
 
 -- name: ForgetPermission :execrows
 DELETE FROM permissions WHERE dir = ? AND permission = ?;
-
--- name: Spend :exec
-INSERT INTO spending (dir, role, model, input, cache_read, cache_write, output, calls, unmetered) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)
-ON CONFLICT (dir, role, model) DO UPDATE SET
-  input = input + excluded.input, cache_read = cache_read + excluded.cache_read, cache_write = cache_write + excluded.cache_write,
-  output = output + excluded.output, calls = calls + excluded.calls, unmetered = unmetered + excluded.unmetered;
-
--- name: Spending :many
-SELECT * FROM spending WHERE dir = ? ORDER BY role, model;

@@ -31,6 +31,7 @@ export interface Methods {
   DiscardTaskEdits(id: string): Promise<Task>;
   Doctor(): Promise<Diagnosis>;
   Download(ref: FileRef): Promise<ApiDownload>;
+  DownloadUsage(request: UsageRequest): Promise<ApiDownload>;
   DraftDiff(id: string): Promise<ArtifactDiff>;
   EditDraft(request: DraftEdit): Promise<Draft>;
   EditTask(edit: TaskEdit): Promise<Task>;
@@ -94,6 +95,7 @@ export interface Methods {
   SaveSettings(settings: Config): Promise<null>;
   SaveTaskSettings(dir: string, settings: TaskSettings): Promise<TaskSettings>;
   SaveTemplate(ref: string, id: string): Promise<Template>;
+  SaveUsage(title: string, request: UsageRequest): Promise<string>;
   SavedCopies(ref: FileRef): Promise<string[]>;
   Settings(): Promise<Config>;
   ShowCopy(id: string, node: string): Promise<null>;
@@ -1034,24 +1036,39 @@ export interface Unmerged {
 }
 
 export interface Usage {
+  from: string;
+  to: string;
   total: UsageRow;
-  nodes: UsageRow[];
+  days: UsageRow[];
+  monthly: boolean;
+  stages: UsageRow[];
   roles: UsageRow[];
+  projects: UsageRow[];
+  models: UsageRow[];
+  nodes: UsageRow[];
   executions: UsageRow[];
   currency: string;
 }
 
 export interface UsageRequest {
-  execution?: string;
+  executions?: string[];
   dir?: string;
+  from?: string;
+  to?: string;
+  days?: number;
+  daily?: boolean;
 }
 
 export interface UsageRow {
   name: string;
+  title?: string;
   tokens: Tokens | null;
   calls: number;
   hit_rate: number | null;
   cost: number | null;
+  seconds: number;
+  attempts: number;
+  checks: boolean;
   incomplete: boolean;
 }
 

@@ -123,7 +123,7 @@ function ExecutionView({ execution }: { execution: Execution }) {
         {tab === "artifacts" && <Artifacts execution={execution} />}
         {tab === "tokens" && (
           <Scroll className="padded">
-            <UsageTables of={{ execution: execution.id }} nameOf={nameOf} />
+            <UsageTables of={{ executions: [execution.id] }} nameOf={nameOf} />
           </Scroll>
         )}
         {tab === "compare" &&
