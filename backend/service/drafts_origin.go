@@ -79,8 +79,12 @@ func (s *Service) origin(ctx context.Context, name string) (o origin, err error)
 		o.Source, err = s.source(name)
 		o.kind, o.missing = OriginTemplate, err != nil
 	case filepath.IsAbs(name):
-		o.Source, err = s.source(name)
+		var foreign *translated
+		o.Source, foreign, err = s.translatedSource(name)
 		o.kind, o.missing, o.Source.Key = OriginFile, err != nil, name
+		if foreign != nil {
+			o.kind = OriginTemplate // saving makes a copy, as the file is another tool's
+		}
 	default:
 		if o.owner, err = s.store.Queries().Workflow(ctx, name); err != nil {
 			return o, err

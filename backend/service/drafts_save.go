@@ -113,6 +113,9 @@ func writeWorkflowFile(path string, text []byte) error {
 	target, _ := filepath.EvalSymlinks(path)
 	path, mode := cmp.Or(target, path), fs.FileMode(0o644)
 	if info, err := os.Stat(path); err == nil {
+		if info.Mode().IsRegular() && isDshFile(path) {
+			return refuse("%s was saved by dsh-workflow, which could not read it afterwards. Export the workflow to another file.", path)
+		}
 		if mode = info.Mode().Perm(); mode&0o200 == 0 {
 			return refuse("%s is read-only. Make it writable, or export the workflow to another file.", path)
 		}

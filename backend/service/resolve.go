@@ -29,6 +29,7 @@ type opened struct {
 	owner      string         // the stored workflow that it is a revision or a draft of
 	flow       *workflow.Workflow
 	problems   []workflow.Problem
+	foreign    *translated // set for a file of dsh-workflow's
 }
 
 // runnable refuses a workflow that has problems.
@@ -49,7 +50,7 @@ func (s *Service) open(ctx context.Context, ref string, revision int) (*opened, 
 	if id, ok := strings.CutPrefix(ref, DraftPrefix); ok {
 		return s.openDrafted(ctx, id)
 	}
-	source, err := s.source(ref)
+	source, foreign, err := s.translatedSource(ref)
 	if errors.Is(err, fs.ErrNotExist) || revision != 0 {
 		owner, err := s.stored(ctx, ref)
 		if err != nil {
@@ -63,10 +64,13 @@ func (s *Service) open(ctx context.Context, ref string, revision int) (*opened, 
 	if err != nil {
 		return nil, err
 	}
-	o := &opened{ref: source.Key}
+	o := &opened{ref: source.Key, foreign: foreign}
 	o.definition, o.flow, o.problems = store.Gather(source, func(from workflow.Source, ref string) (workflow.Source, error) {
 		return s.include(ctx, from, ref)
 	})
+	if foreign != nil {
+		o.problems = foreign.Locate(foreign.original, o.problems)
+	}
 	return o, nil
 }
 
@@ -83,8 +87,13 @@ func (s *Service) openRevision(ctx context.Context, revision store.Revision) (*o
 	return o, nil
 }
 
-// source reads a template or a file. Its error is fs.ErrNotExist when ref names no file.
+// source reads a template or a file, in Baton's format. Its error is fs.ErrNotExist when ref names no file.
 func (s *Service) source(ref string) (workflow.Source, error) {
+	source, _, err := s.translatedSource(ref)
+	return source, err
+}
+
+func (s *Service) writtenSource(ref string) (workflow.Source, error) {
 	if id, ok := strings.CutPrefix(ref, library.TemplatePrefix); ok {
 		text, err := s.library.Template(id)
 		return workflow.Source{Key: ref, Text: text}, refusalIf[*library.Refusal](err)
@@ -122,11 +131,14 @@ func readUpTo(path string, limit int64) ([]byte, error) {
 	return data, err
 }
 
-// stored finds a workflow in the store: by id, by the name it was saved under, or by the file or
+// stored finds a workflow in the store: by its id or dsh-workflow's, by the name it was saved under, or by the file or
 // template that was run.
 func (s *Service) stored(ctx context.Context, ref string) (db.Workflow, error) {
 	q := s.store.Queries()
 	found, err := q.Workflow(ctx, ref)
+	if errors.Is(err, sql.ErrNoRows) {
+		found, err = q.WorkflowFrom(ctx, db.WorkflowFromParams{Saved: true, Origin: dshPrefix + ref})
+	}
 	if !errors.Is(err, sql.ErrNoRows) {
 		return found, err
 	}

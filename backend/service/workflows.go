@@ -3,6 +3,7 @@ package service
 import (
 	"cmp"
 	"context"
+	"errors"
 	"time"
 
 	"baton/backend/artifact"
@@ -13,10 +14,13 @@ import (
 // Validate reports every problem of a workflow.
 func (s *Service) Validate(ctx context.Context, ref string) (Validation, error) {
 	o, err := s.open(ctx, ref, 0)
+	if unreadable, ok := errors.AsType[*InputError](err); ok && len(unreadable.Problems) > 0 {
+		return Validation{Problems: unreadable.Problems, Hints: []workflow.Problem{}}, nil
+	}
 	if err != nil {
 		return Validation{}, err
 	}
-	return Validation{OK: len(o.problems) == 0, Problems: orEmpty(o.problems), Hints: orEmpty(o.flow.Hints())}, nil
+	return Validation{OK: len(o.problems) == 0, Problems: orEmpty(o.problems), Hints: orEmpty(o.hints())}, nil
 }
 
 // Workflow returns a workflow to draw. A revision of 0 is the current one.

@@ -87,26 +87,42 @@ func Save(ctx context.Context, q *db.Queries, name string, d Definition) (Revisi
 
 // revise returns the workflow's current revision if that is this definition, and otherwise adds one.
 func revise(ctx context.Context, q *db.Queries, saved bool, name string, d Definition) (Revision, error) {
-	includes := encode(d.Includes, len(d.Includes) > 0)
-	digest := sha256.Sum256(slices.Concat(includes.RawMessage, d.Source.Text))
-
-	owner, err := q.WorkflowFrom(ctx, db.WorkflowFromParams{Saved: saved, Origin: d.Source.Key})
-	if errors.Is(err, sql.ErrNoRows) {
-		owner.ID = NewID()
-	} else if err != nil {
+	owner, err := Owner(ctx, q, saved, d.Source.Key)
+	if err != nil {
 		return Revision{}, err
 	}
 	revision := Revision{owner.ID, owner.Revision}
 	current, err := q.RevisionDigest(ctx, db.RevisionDigestParams(revision))
-	if err != nil && !errors.Is(err, sql.ErrNoRows) || bytes.Equal(current, digest[:]) {
+	if err != nil && !errors.Is(err, sql.ErrNoRows) || bytes.Equal(current, d.digest()) {
 		return revision, err
 	}
 	revision.Number++
-	if err := q.PutWorkflow(ctx, db.PutWorkflowParams{ID: owner.ID, Origin: d.Source.Key, Saved: saved, Name: name, Revision: revision.Number}); err != nil {
-		return Revision{}, err
+	return revision, AddRevision(ctx, q, owner, revision.Number, name, d, time.Now())
+}
+
+func (d *Definition) digest() []byte {
+	sum := sha256.Sum256(slices.Concat(encode(d.Includes, len(d.Includes) > 0).RawMessage, d.Source.Text))
+	return sum[:]
+}
+
+// Owner returns the workflow from an origin. If there is none, it has a new id and the revision 0.
+func Owner(ctx context.Context, q *db.Queries, saved bool, origin string) (db.Workflow, error) {
+	owner, err := q.WorkflowFrom(ctx, db.WorkflowFromParams{Saved: saved, Origin: origin})
+	if errors.Is(err, sql.ErrNoRows) {
+		return db.Workflow{ID: NewID(), Origin: origin, Saved: saved}, nil
 	}
-	return revision, q.AddRevision(ctx, db.AddRevisionParams{
-		Workflow: owner.ID, Number: revision.Number, Name: name, SavedAt: time.Now().UnixMicro(),
-		Digest: digest[:], Includes: includes, Source: d.Source.Text,
+	return owner, err
+}
+
+// AddRevision stores a definition under a number that is free. The highest number is the current revision.
+func AddRevision(ctx context.Context, q *db.Queries, owner db.Workflow, number int64, name string, d Definition, at time.Time) error {
+	if number > owner.Revision {
+		if err := q.PutWorkflow(ctx, db.PutWorkflowParams{ID: owner.ID, Origin: owner.Origin, Saved: owner.Saved, Name: name, Revision: number}); err != nil {
+			return err
+		}
+	}
+	return q.AddRevision(ctx, db.AddRevisionParams{
+		Workflow: owner.ID, Number: number, Name: name, SavedAt: at.UnixMicro(),
+		Digest: d.digest(), Includes: encode(d.Includes, len(d.Includes) > 0), Source: d.Source.Text,
 	})
 }

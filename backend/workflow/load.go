@@ -105,7 +105,6 @@ func (l *loader) admit(root *yaml.Node) (problem Problem, refused bool) {
 	version, marked := lookup(root, "baton")
 	nodes, hasNodes := lookup(root, "nodes")
 	edges, hasEdges := lookup(root, "edges")
-	_, hasID := lookup(root, "id")
 	if hasNodes {
 		l.nodes += len(nodes.value.Content) / 2
 	}
@@ -113,10 +112,8 @@ func (l *loader) admit(root *yaml.Node) (problem Problem, refused bool) {
 		l.edges += len(edges.value.Content)
 	}
 	switch {
-	case !marked && !hasNodes:
+	case !marked && (!hasNodes || nodes.value.Kind == yaml.SequenceNode):
 		return noVersion.at(root.Line), true
-	case !marked && hasID && nodes.value.Kind == yaml.SequenceNode:
-		return foreignFormat.at(root.Line), true
 	case hasNodes && l.nodes > MaxNodes:
 		return tooLarge.at(nodes.line, fmt.Sprintf("The workflow has more than %d nodes", MaxNodes)), true
 	case hasEdges && l.edges > MaxEdges:

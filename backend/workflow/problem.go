@@ -38,7 +38,6 @@ var (
 	slashComment   = wording{"syntax", "Neither JSON nor YAML has `//` comments. Remove this one, or begin it with `#`."}
 	manyDocuments  = wording{"several_documents", "A second YAML document starts here, and a file holds one workflow. Remove the `---` or move the rest to its own file."}
 	unquotedBang   = wording{"unquoted_tag", "YAML takes an unquoted `!` at the start of a value for a tag, and drops it. Put the whole value in quotes, as in `when: \"!passed\"`."}
-	foreignFormat  = wording{"dsh_workflow", "This file was saved by dsh-workflow, whose format Baton does not read. Write it as a Baton workflow, starting from a template (`baton templates`)."}
 	noVersion      = wording{"version", "This is not marked as a Baton workflow. Add `baton: 1` at the top."}
 	unknownVersion = wording{"version", "This Baton reads format 1, and the file asks for %q. Write `baton: 1`, or update Baton."}
 )

@@ -39,7 +39,6 @@ func faults() []fault {
 		{"a list", "- a", "version", 1, "not marked"},
 		{"no version", plain[len("baton: 1\n"):], "version", 1, "Add `baton: 1`"},
 		{"a later version", "baton: 2\nsteps: []", "version", 1, "update Baton"},
-		{"a file of dsh-workflow", `{"id": "wf", "nodes": [{"id": "start", "type": "start"}], "edges": []}`, "dsh_workflow", 1, "dsh-workflow"},
 		{"Latin-1", plain + "name: caf\xe9", "encoding", 1, "UTF-8"},
 		{"broken YAML", plain + "name: a: b", "syntax", 9, "quotes"},
 		{"a tab", "baton: 1\nnodes:\n\tstart: {type: start}", "syntax", 3, "tab"},

@@ -74,6 +74,12 @@ type DraftStep struct {
 	Added   []byte
 }
 
+type DshAnswer struct {
+	Kind   string
+	Value  string
+	Answer string
+}
+
 type Entry struct {
 	ID     int64
 	At     int64
