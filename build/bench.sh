@@ -46,6 +46,7 @@ bench Engine ./app/scenarios 7
 bench History ./backend/service 200
 bench Board ./backend/service 20
 page BoardPage board-speed
+page Costs costs
 bench EditDraft ./backend/service 20
 bench DSH ./app/scenarios 10
 bench Writer ./app/scenarios 3

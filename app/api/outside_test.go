@@ -44,6 +44,14 @@ func TestAnOutputOutsideTheWindow(t *testing.T) {
 	output, err := a.Artifact(id, ref.ArtifactRef)
 	require.NoError(t, err)
 
+	t.Run("UsageIsSavedWhereThePersonChooses", func(t *testing.T) {
+		path, err := a.SaveUsage("Export", service.UsageRequest{})
+		require.NoError(t, err)
+		saved, err := os.ReadFile(filepath.Join(dir, service.UsageFileName))
+		require.NoError(t, err, path)
+		require.Contains(t, string(saved), "day,project,stage")
+		require.NoError(t, os.Remove(path))
+	})
 	t.Run("SaveAsReplacesTheChosenFile", func(t *testing.T) {
 		require.NoError(t, os.WriteFile(filepath.Join(dir, "output.md"), []byte("older"), 0o600))
 		path, err := a.SaveAs("Save", ref)

@@ -53,7 +53,6 @@ func (c *cli) usageCommand() *cobra.Command {
 	flags.StringVar(&query.To, "to", "", "the last `day`")
 	flags.StringSliceVar(&query.by, "by", nil, "the `sums` to print: "+strings.Join(usageGroups, ", "))
 	flags.StringVar(&query.csv, "csv", "", "write a table for a spreadsheet to this `file`, or with - to standard output")
-	cmd.MarkFlagsMutuallyExclusive("csv", "by")
 	return cmd
 }
 
@@ -67,6 +66,8 @@ func (q *usageQuery) complete(ids []string, given func(flag string) bool) error 
 	switch {
 	case given("csv") && q.csv != "-" && !strings.EqualFold(filepath.Ext(q.csv), ".csv"):
 		return refuse("--csv takes a file whose name ends in .csv, or - for standard output, not %q.", q.csv)
+	case given("csv") && given("by"):
+		return refuse("--csv writes a line for each day, project, stage, role and model, so leave out --by.")
 	case given("days") && q.Days < 1:
 		return refuse("--days must be at least 1, which is today.")
 	case q.all && (q.Dir != "" || len(ids) > 0):

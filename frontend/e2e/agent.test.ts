@@ -121,7 +121,10 @@ test("two agents and a review: streamed, sent back, edited after a restart, acco
   await shoot(page, "prices");
   await page.goBack();
   await page.getByTestId("tab-tokens").click();
-  await shows(page.getByTestId("usage"), /Total\s+160\s+240\s+0\s+28\s+4\s+60%\s+1\.60 USD.*Senior Go developer/s);
+  await shows(
+    page.getByTestId("usage"),
+    /Total\s+160\s+240\s+0\s+28\s+4\s+60%\s+[\dms ]+\s+1\.60 USD.*Senior Go developer/s,
+  );
   await shoot(page, "tokens");
 
   await page.getByTestId("tab-artifacts").click();
@@ -194,7 +197,6 @@ test("a question is answered, and a permission is allowed for the project and ta
   await page.getByTestId("nav-settings").click();
   await page.getByTestId("tab-project").click();
   await shows(page.getByTestId("permission"), "echo outside");
-  await shows(page.getByTestId("usage"), "Assistant");
   await shoot(page, "project");
   await press(page, "Ask again");
   await shows(page.getByRole("main"), "Nothing is allowed in advance");
@@ -204,9 +206,12 @@ test("usage that nobody reported is unknown, and the project's total says that i
   const page = await start("Keep no count");
   await reaches(page, "completed");
   await shows(page.getByTestId("tokens"), "unknown");
-  await page.getByTestId("nav-settings").click();
-  await page.getByTestId("tab-project").click();
-  await shows(page.getByTestId("usage"), /Keep no count\s+Unknown/);
+  await page.getByTestId("nav-costs").click();
+  await page.getByTestId("by-execution").waitFor();
+  for (const more of await page.getByTestId("by-execution").getByRole("button").all()) await more.click();
+  await shows(page.getByTestId("by-execution"), /Keep no count\s+Unknown/);
+  await shows(page.getByTestId("by-role"), /Assistant\s+Incomplete/);
+  await shows(page.getByTestId("total-tokens"), "≥");
   await shows(page.getByRole("main"), "the true figures are higher");
 });
 

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { onTestFinished, test } from "vitest";
 import { startBaton } from "./rig/baton";
 import { open, shoot } from "./rig/browser";
+import { report } from "./rig/report";
 
 const tasks = 5000;
 const subjects = ["checkout", "invoice", "search", "shipping", "coupon", "refund", "basket"];
@@ -43,11 +44,6 @@ async function timed(text: string) {
   return performance.now() - started;
 }
 
-function report(name: string, times: number[]) {
-  const median = times.sort((a, b) => a - b)[times.length >> 1] ?? 0;
-  process.stdout.write(`${`BoardPage: ${name}`.padEnd(48)}${median.toFixed(0).padStart(9)} ms\n`);
-}
-
 // A benchmark, which build/bench.sh runs.
 test.runIf(process.env.BATON_BENCH)("the board's speed with many tasks", async () => {
   const baton = await startBaton();
@@ -67,6 +63,6 @@ test.runIf(process.env.BATON_BENCH)("the board's speed with many tasks", async (
     await page.waitForTimeout(300);
     searches.push(await page.evaluate(timed, subject));
   }
-  report(`open, ${tasks} tasks`, opens);
-  report(`search, ${tasks} tasks`, searches);
+  report(`BoardPage: open, ${tasks} tasks`, opens);
+  report(`BoardPage: search, ${tasks} tasks`, searches);
 });

@@ -55,6 +55,7 @@ export async function startBaton(script?: object[]) {
   return {
     url: server.url,
     project,
+    env,
     /** A folder on its PATH. */
     bin: scratch,
     call,

@@ -15,8 +15,8 @@ import { Page } from "../ui/Page";
 import { RehearsalBadge, StatusBadge } from "../ui/Status";
 import { createPreference, useStore } from "../ui/store";
 import { Tabs } from "../ui/Tabs";
+import { ExecutionUsage } from "../usage/ExecutionUsage";
 import { TokenTotal } from "../usage/Tokens";
-import { UsageTables } from "../usage/UsageTables";
 import { Compare } from "./Compare";
 import { ComparePicker } from "./ComparePicker";
 import { Controls } from "./Controls";
@@ -123,7 +123,7 @@ function ExecutionView({ execution }: { execution: Execution }) {
         {tab === "artifacts" && <Artifacts execution={execution} />}
         {tab === "tokens" && (
           <Scroll className="padded">
-            <UsageTables of={{ executions: [execution.id] }} nameOf={nameOf} />
+            <ExecutionUsage id={execution.id} nameOf={nameOf} />
           </Scroll>
         )}
         {tab === "compare" &&

@@ -1,4 +1,5 @@
 import { boardEn } from "./board";
+import { costsEn } from "./costs";
 import { documentsEn } from "./documents";
 import { editor } from "./editor.en";
 import { reviewsEn } from "./reviews";
@@ -6,6 +7,7 @@ import { timelineEn } from "./timeline.en";
 
 export const en = {
   ...boardEn,
+  ...costsEn,
   ...documentsEn,
   ...reviewsEn,
   ...timelineEn,
@@ -299,18 +301,14 @@ export const en = {
     output: "Output",
     calls: "Calls",
     hitRate: "Hit rate",
+    time: "Time",
     cost: "Cost",
     sum: "Total",
-    byNode: "By node",
-    byRole: "By role",
-    byExecution: "By execution",
     largest: "the largest {{shown}} of {{all}}",
     incomplete: "Incomplete",
     incompleteHint: "An agent reported no usage for some attempts, so the true figures are higher.",
-    priceHint: "A cost is shown once every model in it has a price in Settings.",
     none: "No agent has worked yet",
-    noneHint: "Tokens appear here as agents report them.",
-    ofProject: "Tokens spent in {{name}}",
+    noneHint: "Tokens appear here as agents report them. Rehearsals are not counted.",
   },
   reviews: {
     none: "Nothing needs you",

@@ -14,6 +14,8 @@ export function formats(language: string) {
   const [millis, seconds, minutes, hours] = [unit("millisecond"), unit("second"), unit("minute"), unit("hour")];
   const relative = new Intl.RelativeTimeFormat(language, { numeric: "auto", style: "narrow" });
   const dateTime = new Intl.DateTimeFormat(language, { dateStyle: "medium", timeStyle: "medium" });
+  const day = new Intl.DateTimeFormat(language, { dateStyle: "medium", timeZone: "UTC" });
+  const month = new Intl.DateTimeFormat(language, { year: "numeric", month: "short", timeZone: "UTC" });
   const cents = number({ minimumFractionDigits: 2, maximumFractionDigits: 2 });
   const fraction = number({ maximumSignificantDigits: 2 });
   const tenths = number({ maximumFractionDigits: 1 });
@@ -23,6 +25,8 @@ export function formats(language: string) {
     compact: number({ notation: "compact", maximumFractionDigits: 1 }),
     percent: number({ style: "percent" }),
     dateTime: (time: string) => dateTime.format(new Date(time)),
+    /** A date such as 2027-01-31, or a month such as 2027-01. */
+    day: (date: string) => (date.length > "2027-01".length ? day : month).format(new Date(date)),
     /** An amount below a cent keeps its digits, so that it never reads as free. */
     money: (amount: number, currency: string) =>
       `${amount > 0 && amount < 0.01 ? fraction(amount) : cents(amount)} ${currency}`.trim(),

@@ -1,4 +1,5 @@
 import { boardZh } from "./board";
+import { costsZh } from "./costs";
 import { documentsZh } from "./documents";
 import { editor } from "./editor.zh";
 import type { en } from "./en";
@@ -7,6 +8,7 @@ import { timelineZh } from "./timeline.zh";
 
 export const zh: typeof en = {
   ...boardZh,
+  ...costsZh,
   ...documentsZh,
   ...reviewsZh,
   ...timelineZh,
@@ -299,18 +301,14 @@ export const zh: typeof en = {
     output: "输出",
     calls: "调用",
     hitRate: "命中率",
+    time: "时长",
     cost: "费用",
     sum: "合计",
-    byNode: "按节点",
-    byRole: "按角色",
-    byExecution: "按执行",
     largest: "共 {{all}} 项，显示用量最大的 {{shown}} 项",
     incomplete: "不完整",
     incompleteHint: "部分尝试的智能体没有报告用量，实际数字会更高。",
-    priceHint: "在设置中为所用的每个模型填写价格后，即可显示费用。",
     none: "还没有智能体工作过",
-    noneHint: "智能体报告用量后会显示在这里。",
-    ofProject: "{{name}} 的 Token 用量",
+    noneHint: "智能体报告用量后会显示在这里。演练不计入。",
   },
   reviews: {
     none: "没有待处理的事项",

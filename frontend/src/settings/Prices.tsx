@@ -7,7 +7,7 @@ import { Button, IconButton } from "../ui/Button";
 import { Field, Form, Input } from "../ui/Form";
 import { Empty } from "../ui/Note";
 import { Section } from "../ui/Page";
-import { tokenSorts } from "../usage/Tokens";
+import { tokenSorts } from "../usage/measures";
 import { ModelInput } from "./ModelInput";
 import { SaveBar } from "./SaveBar";
 import { useSaveSettings } from "./save";

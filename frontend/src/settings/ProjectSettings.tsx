@@ -8,7 +8,6 @@ import { useProject } from "../project/project";
 import { Button } from "../ui/Button";
 import { Empty, ErrorNote, Loaded } from "../ui/Note";
 import { Section } from "../ui/Page";
-import { UsageTables } from "../usage/UsageTables";
 
 export function ProjectSettings() {
   const { t } = useTranslation();
@@ -24,11 +23,6 @@ export function ProjectSettings() {
     <>
       <DocumentsLink dir={project.dir} />
       <Permissions dir={project.dir} />
-      <Section title={t("usage.ofProject", { name: project.name })}>
-        <div className="card padded">
-          <UsageTables of={{ dir: project.dir }} />
-        </div>
-      </Section>
     </>
   );
 }

@@ -80,6 +80,8 @@ function CurrentPage({ route }: { route: Route }) {
       return <Deferred name="settings">{({ SettingsPage }) => <SettingsPage id={route.id} />}</Deferred>;
     case "documents":
       return <Deferred name="documents">{({ DocumentsPage }) => <DocumentsPage />}</Deferred>;
+    case "costs":
+      return <Deferred name="costs">{({ CostsPage }) => <CostsPage />}</Deferred>;
     case "board":
       return <Deferred name="board">{({ BoardPage }) => <BoardPage id={route.id} />}</Deferred>;
     case "unknown":

@@ -2,6 +2,7 @@ import {
   ArrowLeft,
   ArrowRight,
   BookText,
+  Coins,
   FileInput,
   FileUp,
   FolderOpen,
@@ -58,6 +59,7 @@ export function AppCommands() {
     settings: { title: t("nav.settings"), icon: Settings, keys: bound("Mod+,"), run: go(links.settings) },
     board: { title: t("board.title"), icon: SquareKanban, run: go(links.board) },
     documents: { title: t("documents.title"), icon: BookText, run: go(links.documents) },
+    costs: { title: t("costs.title"), icon: Coins, run: go(links.costs) },
     back: { title: t("palette.back"), icon: ArrowLeft, keys: bound("Mod+["), run: () => history.back() },
     forward: { title: t("palette.forward"), icon: ArrowRight, keys: bound("Mod+]"), run: () => history.forward() },
   };

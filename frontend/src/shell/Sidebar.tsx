@@ -1,4 +1,4 @@
-import { Drama, History, Inbox, LayoutGrid, Search, Settings, SquareKanban } from "lucide-react";
+import { Coins, Drama, History, Inbox, LayoutGrid, Search, Settings, SquareKanban } from "lucide-react";
 import { useTranslation } from "react-i18next";
 import { useApi } from "../api/queries";
 import { PinnedTask } from "../board/PinnedTask";
@@ -57,6 +57,10 @@ export function Sidebar({ route }: { route: Route }) {
       >
         <History />
         {t("nav.executions")}
+      </a>
+      <a className="item" href={links.costs} aria-current={here("costs")} data-testid="nav-costs">
+        <Coins />
+        {t("costs.title")}
       </a>
       <div className="latest">
         {latest.length > 0 && <h2 className="caption">{t("nav.latest")}</h2>}

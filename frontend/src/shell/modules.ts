@@ -11,6 +11,7 @@ const modules = {
   workflow: () => import("../workflow/WorkflowPage"),
   reviews: () => import("../reviews/ReviewsPage"),
   settings: () => import("../settings/SettingsPage"),
+  costs: () => import("../usage/CostsPage"),
   documents: () => import("../documents/DocumentsPage"),
 };
 

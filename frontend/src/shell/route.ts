@@ -1,7 +1,7 @@
 import { useSyncExternalStore } from "react";
 
 export type Route =
-  | { page: "workbench" | "documents" | "unknown" }
+  | { page: "workbench" | "documents" | "costs" | "unknown" }
   | { page: "workflows" | "executions" | "reviews" | "settings" | "board"; id: string };
 
 export const links = {
@@ -10,6 +10,7 @@ export const links = {
   executions: "#/executions",
   settings: "#/settings",
   documents: "#/documents",
+  costs: "#/costs",
   board: "#/board",
   task: (id: string) => `#/board/${encodeURIComponent(id)}`,
   workflow: (ref: string) => `#/workflows/${encodeURIComponent(ref)}`,
@@ -20,7 +21,7 @@ export const links = {
 export function parseRoute(hash: string): Route {
   const [page = "", ...rest] = hash.replace(/^#?\/?/, "").split("/");
   if (page === "") return { page: "workbench" };
-  if (page === "documents") return { page };
+  if (page === "documents" || page === "costs") return { page };
   try {
     const id = decodeURIComponent(rest.join("/"));
     if (

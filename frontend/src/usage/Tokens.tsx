@@ -1,8 +1,7 @@
 import { useTranslation } from "react-i18next";
 import type { Tokens } from "../api/generated";
 import { useFormat } from "../i18n";
-
-export const tokenSorts = ["input", "cache_read", "cache_write", "output"] as const;
+import { tokenSorts } from "./measures";
 
 /** A count in a few characters. One that nobody reported is unknown, never zero. */
 export function TokenTotal({ tokens, incomplete }: { tokens: Tokens | null; incomplete?: boolean }) {

@@ -1,5 +1,14 @@
 /** What the service refuses to do. */
 export const refusals: [string, string][] = [
+  [
+    "%q is not a date. Write it as year-month-day, such as 2027-01-31.",
+    "$1 不是日期。请按“年-月-日”填写，例如 2027-01-31。",
+  ],
+  [
+    "The period ends on %s, before it begins on %s. Swap the two days.",
+    "结束日期 $1 早于开始日期 $2。请对调这两个日期。",
+  ],
+  ["%s could not be written: %v. Choose another place.", "无法写入 $1：@2。请选择其他位置。"],
   ["%s has no version %d of %s.", "$1 的 $3 没有版本 $2。"],
   ["%s has no artifact named %s in either execution.", "两次执行中，$1 都没有名为 $2 的产物。"],
   ["%s has no artifact named %s.", "$1 没有名为 $2 的产物。"],
