@@ -15,12 +15,11 @@ func TestTheTimeBetweenACrashAndItsResumeIsNotWork(t *testing.T) {
 	running := u.start("run", "flow.yaml")
 	u.awaitSlow()
 	running.crash()
-	u.write("go", "")
-	done := u.do(0, "resume", u.latest().ID)
-	require.Equal(t, "work:interrupted work:completed", story(done))
+	resumed := u.start("resume", u.latest().ID)
+	u.await("the check runs again", func(e service.Execution) bool { return story(e) == "work:interrupted work:running" })
+	require.Equal(t, service.UsageRow{Attempts: 1, Checks: true}, query[service.Usage](u, "usage").Total)
 
-	total := query[service.Usage](u, "usage").Total
-	require.Equal(t, 2, total.Attempts)
-	require.Positive(t, total.Seconds)
-	require.LessOrEqual(t, total.Seconds, done.Attempts[1].EndedAt.Sub(done.Attempts[1].StartedAt).Seconds())
+	u.write("go", "")
+	resumed.ends(0)
+	require.Positive(t, query[service.Usage](u, "usage").Total.Seconds)
 }

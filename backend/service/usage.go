@@ -132,6 +132,9 @@ func readSpending(ctx context.Context, q *db.Queries, request UsageRequest) (spe
 	return spent, nil
 }
 
+// enoughAttempts cuts the list of the latest executions short where they are very large.
+const enoughAttempts = 5000
+
 // addLatest adds the attempts of the latest executions that began in the period.
 func (s *spending) addLatest(ctx context.Context, q *db.Queries) (err error) {
 	var latest []db.Execution
@@ -140,7 +143,7 @@ func (s *spending) addLatest(ctx context.Context, q *db.Queries) (err error) {
 	} else {
 		latest, err = q.SpendersIn(ctx, db.SpendersInParams{Project: s.dir, Since: since, Until: until, Most: defaultPage})
 	}
-	for i := 0; i < len(latest) && err == nil; i++ {
+	for i := 0; i < len(latest) && len(s.attempts) < enoughAttempts && err == nil; i++ {
 		err = s.addAttempts(ctx, q, latest[i])
 	}
 	return err

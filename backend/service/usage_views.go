@@ -26,7 +26,7 @@ type Usage struct {
 	Projects   []UsageRow `json:"projects"`
 	Models     []UsageRow `json:"models"`
 	Nodes      []UsageRow `json:"nodes"`      // only for executions
-	Executions []UsageRow `json:"executions"` // for a period, the latest 50 that began in it, newest first
+	Executions []UsageRow `json:"executions"` // for a period, up to 50 of the latest that began in it, newest first
 	Currency   string     `json:"currency"`
 }
 

@@ -60,7 +60,7 @@ func (e *Entry) Apply(ctx context.Context, event engine.Event) error {
 	err := r.rewrite(func(a workflow.Artifact) (workflow.Artifact, error) { return e.shelve(ctx, a) })
 	if err == nil {
 		e.records = append(e.records, r)
-		err = e.project(ctx, event, j.fold(event, e.at))
+		err = e.project(ctx, event, j.fold(event))
 	}
 	if err != nil {
 		return fmt.Errorf("record an event: %w", err)
@@ -76,7 +76,7 @@ func (e *Entry) TakeUp(ctx context.Context, prompt func(engine.Start) string) ([
 	j.owed, e.driven = nil, len(commands) > 0
 	for _, command := range commands {
 		if start, ok := command.(engine.Start); ok {
-			j.watches.start(start.Number, e.at)
+			j.watches.start(start.Number)
 			if err := e.q.AddPrompt(ctx, db.AddPromptParams{ID: j.span.Row(start.Number), Text: prompt(start)}); err != nil {
 				return nil, fmt.Errorf("record a prompt: %w", err)
 			}

@@ -171,7 +171,7 @@ func (j *Journal) replay(entry db.Entry) error {
 		if err != nil {
 			return err
 		}
-		j.fold(event, entry.At)
+		j.fold(event)
 	}
 	if entry.Driven {
 		j.owed = nil
@@ -180,9 +180,9 @@ func (j *Journal) replay(entry db.Entry) error {
 	return nil
 }
 
-func (j *Journal) fold(event engine.Event, at int64) []engine.Effect {
+func (j *Journal) fold(event engine.Event) []engine.Effect {
 	effects := j.State.Apply(event)
-	j.watches.observe(event, effects, at)
+	j.watches.observe(event, effects)
 	for _, effect := range effects {
 		switch e := effect.(type) {
 		case engine.Start, engine.Halt, engine.Sleep, engine.Reply, engine.Relay:

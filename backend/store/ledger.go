@@ -19,7 +19,7 @@ func (e *Entry) spend(ctx context.Context, number int, tokens *workflow.Tokens) 
 	if j.Execution.Rehearsal {
 		return nil
 	}
-	worked := j.watches.lap(number, e.at)
+	worked := j.watches.lap(number).Microseconds()
 	attempt, err := e.q.AddWork(ctx, db.AddWorkParams{ID: j.span.Row(number), Worked: worked})
 	if err != nil {
 		return err

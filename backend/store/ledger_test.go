@@ -4,6 +4,7 @@ import (
 	"path/filepath"
 	"testing"
 	"testing/fstest"
+	"testing/synctest"
 	"time"
 
 	"github.com/stretchr/testify/require"
@@ -13,26 +14,22 @@ import (
 	"baton/migrations"
 )
 
-func TestStopwatch(t *testing.T) {
-	started := func() stopwatches {
+func TestAStopwatchStandsStillUntilEveryQuestionIsSettled(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
 		watches := stopwatches{}
-		watches.start(1, 100)
-		return watches
-	}
-	t.Run("CountsEachMomentInOneLap", func(t *testing.T) {
-		watches := started()
-		require.Equal(t, []int64{20, 5, 0}, []int64{watches.lap(1, 120), watches.lap(1, 125), watches.lap(1, 90)})
-	})
-	t.Run("StandsStillUntilEveryQuestionIsSettled", func(t *testing.T) {
-		watches := started()
-		watches.observe(engine.Asked{Attempt: 1, Question: 1}, nil, 110)
-		watches.observe(engine.Asked{Attempt: 1, Question: 2}, nil, 200)
-		watches.observe(engine.Decided{}, []engine.Effect{engine.Reply{Attempt: 1, Question: 1}}, 5000)
-		watches.observe(engine.Retracted{Attempt: 1, Question: 2}, nil, 9000)
-		require.EqualValues(t, 17, watches.lap(1, 9007))
-	})
-	t.Run("CountsNothingForAnAttemptOfAnotherDriver", func(t *testing.T) {
-		require.Zero(t, started().lap(2, 9000))
+		watches.start(1)
+		time.Sleep(time.Second)
+		require.Equal(t, time.Second, watches.lap(1))
+
+		time.Sleep(2 * time.Second)
+		watches.observe(engine.Asked{Attempt: 1, Question: 1}, nil)
+		watches.observe(engine.Asked{Attempt: 1, Question: 2}, nil)
+		time.Sleep(time.Hour)
+		watches.observe(engine.Decided{}, []engine.Effect{engine.Reply{Attempt: 1, Question: 1}})
+		time.Sleep(time.Hour)
+		watches.observe(engine.Retracted{Attempt: 1, Question: 2}, nil)
+		time.Sleep(4 * time.Second)
+		require.Equal(t, 6*time.Second, watches.lap(1))
 	})
 }
 

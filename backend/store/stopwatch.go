@@ -1,11 +1,16 @@
 package store
 
-import "baton/backend/engine"
+import (
+	"time"
 
-// stopwatch measures how long an attempt works. It stands still while the agent waits for an answer.
+	"baton/backend/engine"
+)
+
+// stopwatch measures how long an attempt works. It stands still while the agent waits for an answer,
+// and it reads the monotonic clock, which on Linux and macOS stands still while the machine sleeps.
 type stopwatch struct {
-	since     int64
-	unread    int64
+	since     time.Time
+	unread    time.Duration
 	questions map[int]bool
 }
 
@@ -13,48 +18,49 @@ type stopwatch struct {
 // died with its driver has none, so the time until somebody resumed it is not counted.
 type stopwatches map[int]*stopwatch
 
-func (s stopwatches) start(attempt int, at int64) {
-	s[attempt] = &stopwatch{since: at, questions: map[int]bool{}}
+func (s stopwatches) start(attempt int) {
+	s[attempt] = &stopwatch{since: time.Now(), questions: map[int]bool{}}
 }
 
 // observe stops or restarts a stopwatch as an event and its effects require.
-func (s stopwatches) observe(event engine.Event, effects []engine.Effect, at int64) {
+func (s stopwatches) observe(event engine.Event, effects []engine.Effect) {
 	switch event := event.(type) {
 	case engine.Asked:
-		if watch := s.advance(event.Attempt, at); watch != nil {
+		if watch := s.advance(event.Attempt); watch != nil {
 			watch.questions[event.Question] = true
 		}
 	case engine.Retracted:
-		s.settle(event.Attempt, event.Question, at)
+		s.settle(event.Attempt, event.Question)
 	}
 	for _, effect := range effects {
 		if reply, ok := effect.(engine.Reply); ok {
-			s.settle(reply.Attempt, reply.Question, at)
+			s.settle(reply.Attempt, reply.Question)
 		}
 	}
 }
 
-func (s stopwatches) settle(attempt, question int, at int64) {
-	if watch := s.advance(attempt, at); watch != nil {
+func (s stopwatches) settle(attempt, question int) {
+	if watch := s.advance(attempt); watch != nil {
 		delete(watch.questions, question)
 	}
 }
 
-// lap returns the microseconds that an attempt has worked since its last lap.
-func (s stopwatches) lap(attempt int, at int64) (worked int64) {
-	if watch := s.advance(attempt, at); watch != nil {
+// lap returns how long an attempt has worked since its last lap.
+func (s stopwatches) lap(attempt int) (worked time.Duration) {
+	if watch := s.advance(attempt); watch != nil {
 		worked, watch.unread = watch.unread, 0
 	}
 	return worked
 }
 
-func (s stopwatches) advance(attempt int, at int64) *stopwatch {
+func (s stopwatches) advance(attempt int) *stopwatch {
 	watch := s[attempt]
 	if watch != nil {
+		now := time.Now()
 		if len(watch.questions) == 0 {
-			watch.unread += max(at-watch.since, 0) // the clock may have been set back
+			watch.unread += now.Sub(watch.since)
 		}
-		watch.since = at
+		watch.since = now
 	}
 	return watch
 }

@@ -29,27 +29,24 @@ export function UsageTable({ usage, groups, measure }: { usage: Usage; groups: G
   const unpriced = models.filter((model) => model.tokens && model.cost === null);
   return (
     <div className="stack">
-      <div className="usage-scroll">
-        <table className="usage" data-testid="usage">
-          <thead>
-            <tr>
-              <td />
-              {columns.map((column) => (
-                <th key={column} scope="col">
-                  {t(`usage.${column}`)}
-                </th>
-              ))}
-            </tr>
-          </thead>
-          <tbody className="total">
-            <Row row={total} label={t("usage.sum")} currency={currency} compact={!!measure} />
-          </tbody>
-          {groups.map(
-            (group) =>
-              group.rows.length > 0 && <Rows key={group.by} {...group} currency={currency} measure={measure} />,
-          )}
-        </table>
-      </div>
+      <table className="usage" data-testid="usage">
+        <thead>
+          <tr>
+            <td />
+            {columns.map((column) => (
+              <th key={column} scope="col">
+                {t(`usage.${column}`)}
+              </th>
+            ))}
+          </tr>
+        </thead>
+        <tbody className="total">
+          <Row row={total} label={t("usage.sum")} currency={currency} compact={!!measure} />
+        </tbody>
+        {groups.map(
+          (group) => group.rows.length > 0 && <Rows key={group.by} {...group} currency={currency} measure={measure} />,
+        )}
+      </table>
       {total.incomplete && <p className="hint">{t("usage.incompleteHint")}</p>}
       {unpriced.length > 0 && (
         <p className="hint">
