@@ -15,6 +15,8 @@ type Work struct {
 	Reply   string
 	Dir     string
 	Written func(path string) bool // whether this visit wrote a path that Files lists
+	Changed bool                   // whether it changed any file that it may write
+	Tracked []Tracked              // the defects of earlier visits
 }
 
 // Broken is a contract that was not met.
@@ -35,6 +37,9 @@ func Check(node *workflow.Node, work Work) (workflow.Result, error) {
 	result, problems := readReply(node, work.Reply, true)
 	for _, path := range Files(node) {
 		problems = append(problems, checkFile(&node.Contract, work, path, &result)...)
+	}
+	if node.Contract.Changes && !work.Changed {
+		problems = append(problems, "No file that this step may write has changed. Make the change in the working directory.")
 	}
 	return conclude(result, problems)
 }

@@ -37,6 +37,7 @@ var (
 type report struct {
 	document
 	defects  []workflow.Defect
+	rows     [][]Cell                // of the defects
 	index    map[workflow.Defect]int // by id and severity
 	clean    bool
 	problems []string
@@ -44,7 +45,7 @@ type report struct {
 
 // readDefects reads every table that has a severity column. A report is clean only if it says so,
 // and no row is ever dropped or guessed at.
-func readDefects(text string) ([]workflow.Defect, []string) {
+func readDefects(text string) *report {
 	r := &report{document: parseMarkdown(text), index: map[workflow.Defect]int{}}
 	walk(r.root, func(block ast.Node) bool {
 		if block.Kind() == tables.KindTable {
@@ -59,7 +60,7 @@ func readDefects(text string) ([]workflow.Defect, []string) {
 		r.refuse("neither lists defects nor says that there are none. List them in a table with the header `%s`, "+
 			"or write `%s` on a line of its own.", DefectHeader, NoDefects)
 	}
-	return r.defects, r.problems
+	return r
 }
 
 func (r *report) refuse(format string, args ...any) {
@@ -99,10 +100,11 @@ func (r *report) cells(row ast.Node) []string {
 type columns struct {
 	id, severity int
 	statuses     []int
+	names        []string
 }
 
 func columnsOf(header []string) columns {
-	found := columns{severity: -1}
+	found := columns{severity: -1, names: header}
 	for i, cell := range slices.Backward(header) {
 		name := strings.TrimSpace(withoutRemark(plain(cell)))
 		_, sev := cutWord(name, "sev")
@@ -155,16 +157,16 @@ func (r *report) readRow(cells []string, at columns) {
 	case isBlank(id):
 		r.refuse("has a %s defect with no ID. Give it one.", defect.Severity)
 	default:
-		r.add(defect, isOpen(cells, at.statuses))
+		r.add(defect, isOpen(cells, at.statuses), at.details(cells))
 	}
 }
 
 // add counts a defect that is listed twice once, and as open if either row leaves it open.
-func (r *report) add(defect workflow.Defect, open bool) {
+func (r *report) add(defect workflow.Defect, open bool, row []Cell) {
 	at, listed := r.index[defect]
 	if !listed {
 		at, r.index[defect] = len(r.defects), len(r.defects)
-		r.defects = append(r.defects, defect)
+		r.defects, r.rows = append(r.defects, defect), append(r.rows, row)
 	}
 	r.defects[at].Open = r.defects[at].Open || open
 }

@@ -40,7 +40,12 @@ func checkFile(contract *workflow.Contract, work Work, path string, result *work
 	var problems, faults []string
 	text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
 	if path == contract.Defects {
-		result.Defects, faults = readDefects(text)
+		report := readDefects(text)
+		if result.Defects, faults = report.defects, report.problems; contract.TrackDefects && len(faults) == 0 {
+			var tracked workflow.Artifact
+			tracked, faults = track(work.Tracked, report)
+			result.Artifacts = append(result.Artifacts, tracked)
+		}
 	}
 	if path == contract.Verdict {
 		if result.Verdict, err = readVerdict(text); err != nil {

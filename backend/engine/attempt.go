@@ -48,7 +48,7 @@ func (s *State) beginWork(v *visit) {
 	n, h := v.node, s.past(v.node.path)
 	w := &work{
 		pools: s.poolsFor(n), meter: newMeter(n.def.Budget, n.def.OwnBudget, s.budgets.Visit),
-		model: n.def.Model, session: h.session, replied: h.session != "", feedback: s.feedbackFor(n),
+		model: v.def.Model, session: h.session, replied: h.session != "", feedback: s.feedbackFor(n),
 	}
 	if len(w.feedback) > h.told {
 		w.previous = h.output
@@ -57,6 +57,7 @@ func (s *State) beginWork(v *visit) {
 		w.known = h.told
 	}
 	h.told, h.session = len(w.feedback), ""
+	s.carrySpend(n.path, &w.meter)
 	v.work = w
 	s.enqueue(v)
 }
@@ -77,7 +78,7 @@ func (s *State) start(v *visit) {
 		Key: key, Node: v.def, Request: s.request(), Inputs: v.inputs, Sharers: n.peers(),
 		Feedback: w.feedback, Previous: w.previous, Answers: w.answers, Failure: w.failure, Written: w.written,
 		Model: w.model, Session: w.session, Continued: w.replied, Muted: w.muted, Allowed: w.allowed,
-		Changed: s.past(n.path).changed, Open: s.past(n.path).unclosed(), Merge: w.merge,
+		Changed: s.past(n.path).changed, Open: s.past(n.path).unclosed(), Merge: w.merge, Defects: s.past(n.path).defects,
 	}
 	if w.replied {
 		start.Feedback = w.feedback[w.known:]
@@ -141,9 +142,12 @@ func (e Finished) apply(s *State) {
 func (s *State) succeeded(a *attempt, e Finished) {
 	v, w, n := a.visit, a.visit.work, a.visit.node
 	v.result, w.merge = s.record(n.path, s.withChanges(n, *e.Result), n.author()), nil
+	if exit := v.result.Exit; exit != nil {
+		v.result.Exit = &workflow.Exit{Code: exit.Code, TimedOut: exit.TimedOut, Command: v.def.Run}
+	}
 	w.replied, w.known, w.failure = w.session != "", len(w.feedback), nil
 	ended := AttemptEnded{Attempt: a.number, Status: Completed, Output: v.result.Output().Version, Exit: e.Result.Exit, Files: e.Files, Span: e.Span}
-	fatal := v.failedCheck() && !slices.ContainsFunc(n.def.Out, func(e *workflow.Edge) bool { return e.When != nil })
+	fatal := v.failedCheck() && n.def.OnFailure != workflow.FailureWaits && !slices.ContainsFunc(n.def.Out, func(e *workflow.Edge) bool { return e.When != nil })
 	if fatal {
 		ended.Status, ended.Error = Failed, describeExit(n, *e.Result.Exit)
 		v.result = nil

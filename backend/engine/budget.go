@@ -17,6 +17,7 @@ const (
 type meter struct {
 	tokens  workflow.Tokens
 	calls   int
+	earlier int64 // fresh tokens, from before a resume
 	budget  int64
 	grant   int64 // what a raise adds unless it names a figure
 	elastic bool
@@ -50,17 +51,19 @@ func (m *meter) limit() int64 {
 	return m.budget
 }
 
-func (m *meter) over() bool { return m.tokens.Fresh() > m.limit() }
+func (m *meter) spent() int64 { return m.earlier + m.tokens.Fresh() }
+
+func (m *meter) over() bool { return m.spent() > m.limit() }
 
 func (m *meter) raise(to int64) {
 	if to == 0 {
-		to = m.tokens.Fresh() + m.grant
+		to = m.spent() + m.grant
 	}
 	m.budget, m.elastic = to, false
 }
 
 func (m *meter) describe(whose string) string {
-	return fmt.Sprintf("%s has spent %d fresh tokens, over its budget of %d.", whose, m.tokens.Fresh(), m.limit())
+	return fmt.Sprintf("%s has spent %d fresh tokens, over its budget of %d.", whose, m.spent(), m.limit())
 }
 
 func (e Spent) apply(s *State) {

@@ -65,12 +65,7 @@ func (s *State) approve(commands ...string) {
 // beginCommand starts a check whose command comes from an expression, or first asks a person.
 func (s *State) beginCommand(v *visit) {
 	n, h := v.node, s.past(v.node.path)
-	run := func(command string) {
-		s.approve(command)
-		def := *v.def
-		def.Run, v.def = command, &def
-		s.beginWork(v)
-	}
+	run := func(command string) { s.runCommand(v, command) }
 	value, err := n.def.RunFrom.Eval(s.scopeBefore(v))
 	command := commandOf(value)
 	if command == "" {
@@ -84,7 +79,8 @@ func (s *State) beginCommand(v *visit) {
 	var r *review
 	if command != "" {
 		r = s.judge(n, KindCommand, fmt.Sprintf("The check %s would run a command that nobody has approved. Accept to run exactly this:\n%s", n.path, showCommands(command)))
-		r.accept = func(Decided) { run(command) }
+		r.Command, r.accept = command, func(Decided) { run(command) }
+		s.offerCommand(r, v)
 	} else {
 		if err == nil {
 			err = errors.New("nothing before it names one")
@@ -95,6 +91,47 @@ func (s *State) beginCommand(v *visit) {
 			run(h.command)
 		}
 	}
+	s.hold(v, r, nil)
+}
+
+// runCommand has a check run a command that a person has approved, for the first time or once more.
+func (s *State) runCommand(v *visit, command string) {
+	s.approve(command)
+	def, before := *v.def, v.work
+	def.Run, v.def = command, &def
+	if before != nil {
+		s.emit(AttemptSuperseded{before.last})
+		v.result = nil
+		v.node.markFresh()
+	}
+	if s.beginWork(v); before != nil {
+		v.work.tries = before.tries
+	}
+}
+
+// offerCommand lets a person give a check another command, as an edit.
+func (s *State) offerCommand(r *review, v *visit) {
+	r.vetEdit = func(edit workflow.Result) error {
+		if commandOf(edit.Artifacts[0].Text) == "" {
+			return errors.New("an edit here is the command to run, as text")
+		}
+		return nil
+	}
+	r.edit = func(d Decided) { s.runCommand(v, commandOf(d.Edit.Artifacts[0].Text)) }
+}
+
+// openFailedCheck asks what to do about a check whose on_failure is wait.
+func (s *State) openFailedCheck(v *visit) {
+	exit := *v.result.Exit
+	r := s.judge(v.node, KindCheck, describeExit(v.node, exit)+
+		" Accept to go on although it fails, retry it, or edit its command:\n"+showCommands(exit.Command))
+	r.Command = exit.Command
+	r.accept = func(Decided) {
+		v.excused = true
+		s.advance(v)
+	}
+	r.retry = func(Decided) { s.runCommand(v, exit.Command) }
+	s.offerCommand(r, v)
 	s.hold(v, r, nil)
 }
 

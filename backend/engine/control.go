@@ -7,11 +7,13 @@ import (
 )
 
 func (e Started) apply(s *State) {
-	s.given, s.paused, s.consents = e.Given, e.Paused, e.Consents
+	s.given, s.paused, s.consents, s.cast = e.Given, e.Paused, e.Consents, e.Cast
 	s.budgets, s.meter = e.Budgets, newMeter(s.flow.Budget, s.flow.OwnBudget, e.Budgets.Execution)
 	if e.Legacy != nil {
 		s.takeOver(*e.Legacy)
 	}
+	s.approve(e.Approved...)
+	s.carrySpend("", &s.meter)
 	s.root = s.enter(s.flow, nil)
 }
 

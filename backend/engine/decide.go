@@ -77,7 +77,7 @@ func (r *review) vetChoice(d Decided) (Decided, error) {
 		switch {
 		case r.Kind == KindQuestion && strings.TrimSpace(d.Reason) == "":
 			return d, errors.New("a question needs an answer: pick an option, or give the answer as the reason")
-		case r.Kind == KindQuestion || len(ids) == 0:
+		case r.Kind == KindQuestion || r.Kind == KindTask || len(ids) == 0:
 			return d, nil
 		case len(ways) != 1:
 			return d, fmt.Errorf("say which way to go: %s", strings.Join(ids, ", "))
@@ -128,8 +128,8 @@ func (r *review) vetRetry(d Decided) error {
 		return errors.New("another round takes no model or budget")
 	case d.Model != "" && r.edit == nil && r.Kind != KindConflict:
 		return errors.New("this review is not about one agent, so it has no model to change")
-	case d.Budget != 0 && d.Budget <= r.meter.tokens.Fresh():
-		return fmt.Errorf("the new budget must be above the %d fresh tokens already spent", r.meter.tokens.Fresh())
+	case d.Budget != 0 && d.Budget <= r.meter.spent():
+		return fmt.Errorf("the new budget must be above the %d fresh tokens already spent", r.meter.spent())
 	}
 	return nil
 }

@@ -38,6 +38,7 @@ type State struct {
 	history  map[string]*history // by path
 	legacy   Legacy
 	consents []Consent
+	cast     workflow.Cast
 	approved []string // the commands that a person has accepted
 
 	paused bool

@@ -15,6 +15,8 @@ type Started struct {
 	Legacy   *Legacy             `json:"legacy,omitempty"`   // set for a rework
 	Consents []Consent           `json:"consents,omitempty"` // asked before anything runs
 	Budgets  Budgets             `json:"budgets,omitzero"`
+	Cast     workflow.Cast       `json:"cast,omitempty"`
+	Approved []string            `json:"approved,omitempty"` // commands that a person has approved beforehand
 }
 
 // Budgets are the user's settings as the execution began, for a workflow that names none. Zero is the default.

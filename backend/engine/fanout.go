@@ -78,16 +78,19 @@ func (s *State) listItems(v *visit) ([]*node, error) {
 			items[i].follow(items[i-1])
 		}
 	}
-	if def.After == nil {
-		return items, nil
-	}
-	for i, n := range items {
+	for i := 0; i < len(items) && def.After != nil; i++ {
 		scope.Item = values[i]
-		if err := n.link(def.After, scope, byKey); err != nil {
+		if err := items[i].link(def.After, scope, byKey); err != nil {
 			return nil, err
 		}
 	}
-	return items, checkOrder(items)
+	if def.After != nil {
+		err = checkOrder(items)
+	}
+	if err == nil && def.Writes != nil {
+		err = orderByPaths(def, scope, items, values)
+	}
+	return items, err
 }
 
 // soleSource is what `output` means to a map's list: the result before it or, in an item, that item.

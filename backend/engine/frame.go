@@ -134,6 +134,9 @@ func (n *node) settled() bool { return n.status == Completed || n.status == Skip
 func (s *State) move(n *node, status Status) {
 	n.status = status
 	moved := NodeMoved{Path: n.path, Status: status}
+	if status == Completed && n.def.OnlyIf != nil && n.visit.def.Disabled {
+		moved.Status = Skipped // to a person it is, although its edges are taken
+	}
 	if status == Completed && n.item == nil {
 		for _, e := range n.def.Out {
 			if n.frame.edge(e).chosen {

@@ -68,7 +68,14 @@ func (s *State) openEdgeGate(f *frame, e *workflow.Edge) *review {
 func (s *State) openTask(v *visit) {
 	def := v.def
 	r := s.judge(v.node, KindTask, cmp.Or(def.Instructions, def.Name+" waits for you."))
+	// Naming the way on at once saves a second review.
+	if def.Routing == workflow.RouteHuman && !slices.ContainsFunc(def.Out, func(e *workflow.Edge) bool { return e.When != nil }) {
+		r.Choices, r.edges = choicesOf(def.Out), def.Out
+	}
 	r.accept = func(d Decided) {
+		if len(d.Picked) > 0 {
+			v.route = d.Picked[0]
+		}
 		output := workflow.Artifact{Name: workflow.OutputName, Kind: workflow.KindMarkdown, Text: d.Reason}
 		s.produce(v, workflow.Result{Artifacts: []workflow.Artifact{output}}, ByPerson)
 	}

@@ -14,10 +14,14 @@ import (
 func (s *State) takeOver(legacy Legacy) {
 	s.legacy, s.approved = legacy, slices.Clone(legacy.Approved)
 	s.legacy.Nodes, s.legacy.Carried = maps.Clone(legacy.Nodes), maps.Clone(legacy.Carried)
+	s.legacy.Rounds, s.legacy.Spent = maps.Clone(legacy.Rounds), maps.Clone(legacy.Spent)
 	for path, past := range legacy.Past {
 		h := s.past(path)
 		maps.Copy(h.versions, past.Versions)
 		h.feedback, h.output, h.spans = slices.Clone(past.Feedback), past.Output, past.Spans
+		if past.Defects != "" {
+			h.defects = &workflow.Artifact{Name: workflow.DefectsName, Kind: workflow.KindJSON, Text: past.Defects}
+		}
 	}
 }
 
@@ -41,6 +45,7 @@ func (s *State) trace(n *node) {
 			f.loop(l).carried = carried
 		}
 	}
+	s.carryRounds(n, fresh)
 	if n.path == s.legacy.Target {
 		// A person who names a skipped node has seen why it was skipped, but not what has run since.
 		s.legacy.Target, n.insisted, fresh = "", !fresh, true
@@ -66,11 +71,11 @@ func (s *State) claim(v *visit) {
 		return
 	}
 	delete(s.legacy.Nodes, n.path)
-	if n.fresh || spare.Type != n.def.Type || spare.Disabled != n.def.Disabled || n.item != nil && spare.Item != n.item.value.Text {
+	if n.fresh || spare.Type != n.def.Type || spare.Disabled != v.def.Disabled || n.item != nil && spare.Item != n.item.value.Text {
 		n.markFresh()
 		return
 	}
-	v.spare, v.accepted, v.route, v.nowhere = &spare, spare.Accepted, spare.Route, spare.Nowhere
+	v.spare, v.accepted, v.excused, v.route, v.nowhere = &spare, spare.Accepted, spare.Excused, spare.Route, spare.Nowhere
 	for _, e := range n.def.Out {
 		for _, past := range spare.Edges {
 			if past.To == e.To.ID && past.Route == e.Route && past.When == e.When.String() {

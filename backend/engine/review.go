@@ -22,6 +22,7 @@ const (
 	KindBudget     ReviewKind = "budget"
 	KindConflict   ReviewKind = "conflict"
 	KindCommand    ReviewKind = "command"
+	KindCheck      ReviewKind = "check"
 	KindQuestion   ReviewKind = "question"
 	KindPermission ReviewKind = "permission"
 )
@@ -38,6 +39,7 @@ type Review struct {
 	Multiple   bool              `json:"multiple,omitempty"` // several choices may be picked
 	Judges     []Ref             `json:"judges,omitempty"`
 	Permission string            `json:"permission,omitempty"`
+	Command    string            `json:"command,omitempty"`  // the one that an edit replaces
 	Outdates   int               `json:"outdates,omitempty"` // the review that it replaces, whose files had changed
 }
 

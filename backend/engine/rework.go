@@ -17,6 +17,8 @@ type Legacy struct {
 	Carried  map[string][]workflow.Input `json:"carried,omitempty"`  // to the head of each unfinished loop, by its last round
 	Approved []string                    `json:"approved,omitempty"` // commands
 	Past     map[string]Past             `json:"past,omitempty"`
+	Rounds   map[string]Rounds           `json:"rounds,omitempty"` // by the head of each loop whose count goes on
+	Spent    map[string]Spend            `json:"spent,omitempty"`  // by unfinished node, and under "" for the execution
 }
 
 // Inheritance is a finished visit, with what people decided about it.
@@ -28,6 +30,7 @@ type Inheritance struct {
 	Restored bool              `json:"restored,omitempty"` // a person put an earlier version into Result
 	Files    []string          `json:"files,omitempty"`
 	Accepted bool              `json:"accepted,omitempty"`
+	Excused  bool              `json:"excused,omitempty"`
 	Route    string            `json:"route,omitempty"`
 	Nowhere  bool              `json:"nowhere,omitempty"`
 	Insisted bool              `json:"insisted,omitempty"` // it ran although no edge to it was taken
@@ -51,7 +54,8 @@ type Past struct {
 	Versions map[string]int     `json:"versions,omitempty"`
 	Spans    []Span             `json:"spans,omitempty"`
 	Feedback []string           `json:"feedback,omitempty"`
-	Output   *workflow.Artifact `json:"output,omitempty"` // kept only where it will not be inherited
+	Defects  string             `json:"defects,omitempty"` // the text of the artifact that tracks them
+	Output   *workflow.Artifact `json:"output,omitempty"`  // kept only where it will not be inherited
 }
 
 // Rework returns the first event of an execution that runs the node at path again, with everything
@@ -88,6 +92,9 @@ func (s *State) Remainder() (Started, string) {
 		}
 	})
 	started.Legacy.Target = s.legacy.Target // it may not have been reached
+	if s.flow.CarryCounts {
+		s.bequeathCounts(started.Legacy)
+	}
 	for _, path := range []string{cutOff, unreached} {
 		if path != "" {
 			return started, path
@@ -119,11 +126,14 @@ func (s *State) Restore(path string, edit func(*workflow.Node, *workflow.Result)
 
 // succession is what any execution that follows this one begins with. target is where it will differ.
 func (s *State) succession(target string) Started {
-	legacy := &Legacy{Notes: s.legacy.Notes, Nodes: map[string]Inheritance{}, Past: map[string]Past{}, Carried: map[string][]workflow.Input{}}
+	legacy := &Legacy{Notes: s.legacy.Notes, Nodes: map[string]Inheritance{}, Past: map[string]Past{}, Carried: map[string][]workflow.Input{}, Rounds: map[string]Rounds{}}
 	legacy.Approved = slices.Clone(s.approved)
 	s.root.walk(func(n *node) {
 		if l := n.def.Loop; l != nil && l.Head == n.def && !n.frame.loop(l).finished && n.frame.loop(l).carried != nil {
 			legacy.Carried[n.path] = n.frame.loop(l).carried
+		}
+		if l := n.def.Loop; l != nil && l.Head == n.def && !n.frame.runsAgain(l, target) && n.frame.loop(l).repeats > 0 {
+			legacy.Rounds[n.path] = Rounds{Repeats: n.frame.loop(l).repeats} // its conditions may read `round`
 		}
 		if v := n.visit; v != nil && v.result != nil && !v.gaveUp {
 			legacy.Nodes[n.path] = v.bequeath(target)
@@ -134,14 +144,17 @@ func (s *State) succession(target string) Started {
 		if _, inherited := legacy.Nodes[path]; !inherited || within(path, target) || len(h.feedback)+len(legacy.Notes) > 0 {
 			past.Output = h.output
 		}
+		if h.defects != nil {
+			past.Defects = h.defects.Text
+		}
 		legacy.Past[path] = past
 	}
-	return Started{Given: s.root.node(s.flow.Start).visit.result.Artifacts, Legacy: legacy}
+	return Started{Given: s.root.node(s.flow.Start).visit.result.Artifacts, Legacy: legacy, Cast: s.cast}
 }
 
 func (v *visit) bequeath(target string) Inheritance {
 	n := v.node
-	spare := Inheritance{Type: n.def.Type, Disabled: n.def.Disabled, Accepted: v.accepted, Route: v.route, Nowhere: v.nowhere}
+	spare := Inheritance{Type: n.def.Type, Disabled: v.def.Disabled, Accepted: v.accepted, Excused: v.excused, Route: v.route, Nowhere: v.nowhere}
 	if !v.passesThrough() {
 		spare.Result = v.result
 	}

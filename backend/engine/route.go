@@ -97,8 +97,9 @@ func (s *State) allows(v *visit, e *workflow.Edge, exhausted bool) (bool, error)
 	return holds, nil
 }
 
+// failedCheck reports a failure that no person has excused.
 func (v *visit) failedCheck() bool {
-	return v.node.def.Type == workflow.Check && v.result.Exit != nil && !v.result.Exit.Passed()
+	return v.node.def.Type == workflow.Check && !v.excused && v.result.Exit != nil && !v.result.Exit.Passed()
 }
 
 func (n *node) anyOut(test func(*edge) bool) bool {

@@ -10,7 +10,7 @@ import (
 // visit is one time round for a node.
 type visit struct {
 	node    *node
-	def     *workflow.Node // the node's, with its placeholders and its command filled in
+	def     *workflow.Node // the node's, with its player, placeholders and command filled in; disabled by only_if
 	number  int
 	inputs  []workflow.Input
 	result  *workflow.Result
@@ -18,6 +18,7 @@ type visit struct {
 	reviews []*review // the open ones that hold it up
 
 	accepted bool   // its gate, if it has one, has been passed
+	excused  bool   // its check failed, and a person let it go on
 	route    string // picked by a person
 	nowhere  bool   // a person let it end without taking an edge
 	gaveUp   bool   // it failed, and on_failure skips it
@@ -33,6 +34,7 @@ type history struct {
 	visits   int
 	versions map[string]int
 	output   *workflow.Artifact // the latest
+	defects  *workflow.Artifact // the latest that it tracked
 	changed  *workflow.Artifact // in the working directory, by all its attempts
 	spans    []Span             // of those attempts
 	feedback []string
@@ -54,8 +56,12 @@ func (s *State) past(path string) *history {
 func (s *State) begin(n *node) {
 	h := s.past(n.path)
 	h.visits++
-	v := &visit{node: n, def: n.def, number: h.visits, inputs: n.gather()}
+	v := &visit{node: n, def: s.cast.Staff(n.def), number: h.visits, inputs: n.gather()}
 	n.visit, n.insisted = v, false
+	if err := s.prepare(v); err != nil {
+		s.fail(n, fmt.Sprintf("%s cannot start: %v.", n.path, err))
+		return
+	}
 	s.claim(v)
 	switch kind := n.def.Type; {
 	case kind == workflow.Start:
@@ -66,7 +72,6 @@ func (s *State) begin(n *node) {
 		s.beginMap(v)
 	case kind == workflow.Subworkflow:
 		s.beginSubworkflow(v)
-	case !s.bind(v):
 	case v.spare != nil:
 		s.inherit(v)
 	case kind == workflow.HumanTask:
@@ -81,24 +86,15 @@ func (s *State) begin(n *node) {
 	}
 }
 
-// bind fills in a visit's placeholders, or fails the execution and reports false.
-func (s *State) bind(v *visit) bool {
-	def, err := v.def.Bind(v.node.frame.inputs)
-	if v.def = def; err != nil {
-		s.fail(v.node, fmt.Sprintf("%s cannot start: %v.", v.node.path, err))
-	}
-	return err == nil
-}
-
 // passesThrough reports whether what crosses the node's edges is its inputs, not a result of its own.
 func (v *visit) passesThrough() bool {
-	def := v.node.def
+	def := v.def
 	return def.Disabled || def.Type == workflow.End || def.Type == workflow.Start && v.node.frame.owner != nil
 }
 
 // passThrough completes End, or a disabled node as though it had found nothing wrong.
 func (s *State) passThrough(v *visit) {
-	def := v.node.def
+	def := v.def
 	v.result = &workflow.Result{}
 	if def.Disabled || v.node.frame.owner != nil {
 		v.result = v.joined()
@@ -135,8 +131,11 @@ func (s *State) record(path string, result workflow.Result, author Author) *work
 			artifact.Version = h.versions[artifact.Name]
 			s.emit(ArtifactAdded{path, *artifact, author})
 		}
-		if artifact.Name == workflow.OutputName {
+		switch artifact.Name {
+		case workflow.OutputName:
 			h.output = artifact
+		case workflow.DefectsName:
+			h.defects = artifact
 		}
 	}
 	return &result
@@ -152,6 +151,10 @@ func (s *State) produce(v *visit, result workflow.Result, author Author) {
 // without a person.
 func (s *State) advance(v *visit) {
 	n := v.node
+	if v.failedCheck() && n.def.OnFailure == workflow.FailureWaits {
+		s.openFailedCheck(v)
+		return
+	}
 	if n.def.Review != nil && !v.accepted {
 		s.openOutputGate(v)
 		return
@@ -214,7 +217,8 @@ func (s *State) request() string { return s.root.node(s.flow.Start).visit.result
 // scope is what an expression at this visit can read.
 func (s *State) scope(v *visit) workflow.Scope {
 	f := v.node.frame
-	return workflow.Scope{Result: v.result, Request: s.request(), Inputs: f.inputs, Node: v.node.resultOf}
+	round, _ := v.node.round()
+	return workflow.Scope{Result: v.result, Round: round, Request: s.request(), Inputs: f.inputs, Node: v.node.resultOf}
 }
 
 // resultOf is an earlier node's result as this node sees it: with any edit made on the way here.

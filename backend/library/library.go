@@ -35,7 +35,7 @@ type Library struct{ templates, presets shelf }
 func New(configDir string) *Library {
 	l := &Library{}
 	l.templates = shelf{noun: "template", unlisted: "tracks", configDir: configDir, inspect: l.inspectTemplate}
-	l.presets = shelf{noun: "preset", configDir: configDir, inspect: l.inspectPreset}
+	l.presets = shelf{noun: "preset", unlisted: "stages", configDir: configDir, inspect: l.inspectPreset}
 	return l
 }
 

@@ -17,7 +17,7 @@ import (
 
 const extension = ".yaml"
 
-//go:embed templates presets tracks
+//go:embed templates presets tracks stages
 var builtins embed.FS
 
 // shelf holds the entries of one kind: a folder of built-in ones, and the same folder of the user's.

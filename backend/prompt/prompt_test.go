@@ -91,7 +91,7 @@ func TestBuild(t *testing.T) {
 	})
 	t.Run("HasNoEmptySections", func(t *testing.T) {
 		built := prompt.Build(prompt.Brief{Node: &workflow.Node{Name: "n", Role: "Look.", Access: workflow.Access{ReadOnly: true}}})
-		assert.Equal(t, []string{"Your task", "What to deliver"}, headings(built.Text))
+		assert.Equal(t, []string{"Your task", "What to deliver", "Files"}, headings(built.Text))
 		assert.Contains(t, built.Text, "Do not change any file.")
 	})
 	t.Run("LetsNoTextPoseAsASection", func(t *testing.T) {

@@ -7,20 +7,24 @@ import (
 	"baton/backend/workflow"
 )
 
-// requirements says everything that package contract will check, and what the node may write.
-func (w *writer) requirements(node *workflow.Node) {
+// deliverable says what package contract will check of the reply.
+func (w *writer) deliverable(node *workflow.Node) {
 	w.heading("What to deliver")
 	if node.Output != "" {
 		w.say(strings.TrimSpace(node.Output))
 	}
 	w.say("Your last message is this step's output, and all that later steps see of this conversation.")
 	w.format(node)
+}
 
-	switch access := node.Access; {
-	case access.ReadOnly:
-		w.say("Do not change any file.")
-	case len(access.Globs) > 0:
-		w.say("You may change only files that match: ", list(access.Globs), ".")
+// files says what the node may write, and what package contract will check of that.
+func (w *writer) files(node *workflow.Node) {
+	if node.Access.ReadOnly || len(node.Access.Globs) > 0 || node.Contract.Changes || len(contract.Files(node)) > 0 {
+		w.heading("Files")
+	}
+	w.access(node.Access)
+	if node.Contract.Changes {
+		w.say("This step must change at least one file.")
 	}
 	if files := contract.Files(node); len(files) > 0 {
 		w.say("Write these files in the working directory, even if they exist already, and leave none empty: ", list(files), ".")
@@ -34,7 +38,31 @@ func (w *writer) requirements(node *workflow.Node) {
 	if path := node.Contract.Verdict; path != "" {
 		w.say("The last line of `", path, "` must be exactly one of ", contract.VerdictLines, ".")
 	}
-	w.route(node)
+}
+
+func (w *writer) access(access workflow.Access) {
+	if access.ReadOnly {
+		w.say("Do not change any file.")
+	}
+	var clauses []string
+	for i, glob := range access.Globs {
+		glob, excluded := strings.CutPrefix(glob, "!")
+		switch quoted := "`" + glob + "`"; {
+		case excluded && i == 0:
+			clauses = append(clauses, "any file, but not "+quoted)
+		case excluded:
+			clauses = append(clauses, "but not "+quoted)
+		case i == 0:
+			clauses = append(clauses, "only files that match: "+quoted)
+		case strings.HasPrefix(access.Globs[i-1], "!"):
+			clauses = append(clauses, "except for "+quoted)
+		default:
+			clauses = append(clauses, quoted)
+		}
+	}
+	if len(clauses) > 0 {
+		w.say("You may change ", strings.Join(clauses, ", "), ".")
+	}
 }
 
 func (w *writer) format(node *workflow.Node) {
@@ -62,6 +90,7 @@ func (w *writer) route(node *workflow.Node) {
 	if len(routes) == 0 {
 		return
 	}
+	w.heading("Route")
 	w.say("You choose where the work goes next. After the output, end your message with exactly one of these lines:")
 	choices := make([]string, len(routes))
 	for i, route := range routes {

@@ -94,9 +94,12 @@ func (a *attempt) judge(reply string, changed []string) (*workflow.Result, error
 	a.mu.Lock()
 	a.tail = lastBytes(reply, tailBytes)
 	a.mu.Unlock()
-	result, err := contract.Check(a.Node, contract.Work{Reply: reply, Dir: a.dir, Written: func(path string) bool {
-		return slices.Contains(changed, path) || slices.Contains(a.Written, path)
-	}})
+	result, err := contract.Check(a.Node, contract.Work{
+		Reply: reply, Dir: a.dir, Tracked: contract.TrackedIn(a.Defects),
+		Written: func(path string) bool { return slices.Contains(changed, path) || slices.Contains(a.Written, path) },
+		// Feedback on a map goes to all of its items, and may not concern this one.
+		Changed: a.execution.Rehearsal || len(a.Feedback)+len(a.Written) > 0 || slices.ContainsFunc(changed, a.Node.Access.Allows),
+	})
 	return &result, err
 }
 

@@ -57,7 +57,7 @@ func (d *driver) prepare(start engine.Start) string {
 	brief := prompt.Brief{
 		Node: start.Node, Request: start.Request, Inputs: start.Inputs, Feedback: start.Feedback, Previous: start.Previous,
 		Answers: start.Answers, Round: start.Round, Rounds: start.Rounds, Continued: start.Continued,
-		Sharers: start.Sharers, InputDir: a.inputDir(), SharedDir: a.sharedDir(),
+		Sharers: start.Sharers, InputDir: a.inputDir(), SharedDir: a.sharedDir(), Defects: contract.TrackedIn(start.Defects),
 	}
 	if start.Node.Type == workflow.Check {
 		input, attachments := prompt.CheckInput(brief)

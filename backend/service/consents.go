@@ -20,7 +20,7 @@ func (s *Service) consents(ctx context.Context, plan *store.Plan) ([]engine.Cons
 	writes, copies, limited := false, plan.Branch != nil, ""
 	plan.Flow.Walk(func(n *workflow.Node) {
 		if !n.Disabled && (n.Type == workflow.Agent || n.Type == workflow.Check) {
-			writes, copies = writes || !n.Access.ReadOnly, copies || s.runner.NeedsCopy(n, plan.Agent)
+			writes, copies = writes || !n.Access.ReadOnly, copies || s.runner.NeedsCopy(plan.Started.Cast.Staff(n), plan.Agent)
 			if len(n.Access.Globs) > 0 {
 				limited = n.ID
 			}

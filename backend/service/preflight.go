@@ -28,6 +28,7 @@ func (s *Service) preflight(ctx context.Context, plan *store.Plan) (err error) {
 	}
 	vetted := map[[2]string]bool{}
 	plan.Flow.Walk(func(n *workflow.Node) {
+		n = plan.Started.Cast.Staff(n)
 		hire := [2]string{cmp.Or(n.Agent, plan.Agent), n.Model}
 		switch {
 		case err != nil || n.Disabled:

@@ -147,14 +147,16 @@ type Review struct {
 	Execution string            `json:"execution"`
 	Workflow  string            `json:"workflow"`
 	Node      string            `json:"node"`
-	Kind      string            `json:"kind"` // output, edge, task, route, dead_end, trouble, guard, budget, conflict, command, question or permission
+	Kind      string            `json:"kind"` // output, edge, task, route, dead_end, trouble, guard, budget, conflict, command, check, question, permission, intake or landing
 	Message   string            `json:"message"`
 	Actions   []workflow.Action `json:"actions"`
-	Choices   []Choice          `json:"choices"`   // an accept names one of them, unless there is only one
-	Multiple  bool              `json:"multiple"`  // a question takes several choices
-	Artifacts []ArtifactRef     `json:"artifacts"` // the versions that it judges
-	Status    string            `json:"status"`    // open, decided, expired, withdrawn or outdated
-	Outdates  string            `json:"outdates"`  // the review that it replaces, because its files had changed
+	Choices   []Choice          `json:"choices"`            // an accept names one of them, unless there is only one
+	Multiple  bool              `json:"multiple"`           // a question takes several choices
+	Artifacts []ArtifactRef     `json:"artifacts"`          // the versions that it judges
+	Command   string            `json:"command,omitempty"`  // an edit's text replaces it
+	Delivery  string            `json:"delivery,omitempty"` // of an intake or a landing; an intake has no execution
+	Status    string            `json:"status"`             // open, decided, expired, withdrawn or outdated
+	Outdates  string            `json:"outdates"`           // the review that it replaces, because its files had changed
 	Action    workflow.Action   `json:"action,omitempty"`
 	Reason    string            `json:"reason,omitempty"`
 	OpenedAt  time.Time         `json:"opened_at"`

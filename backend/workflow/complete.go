@@ -18,10 +18,10 @@ func (w *Workflow) Completions(n *Node, key string) []string {
 	if onEdge || key == "commands" {
 		names = resultReads(n, "")
 		if onEdge && n.Loop != nil {
-			names = append(names, "exhausted")
+			names = append(names, "exhausted", "round")
 		}
 	} else {
-		if key != "over" && key != "run_from" {
+		if !slices.Contains([]string{"over", "run_from", "only_if", "with"}, key) {
 			names = append(names, "item")
 		}
 		if source := solePredecessor(n); source != nil && !nested {

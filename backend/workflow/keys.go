@@ -9,7 +9,7 @@ import (
 // The words that keys with a fixed list of values take. The first is the default.
 var (
 	formats      = []Kind{KindMarkdown, KindText, KindJSON}
-	failureModes = []OnFailure{FailureWaits, FailureSkips, FailureFails}
+	failureModes = map[NodeType][]OnFailure{Agent: {FailureWaits, FailureSkips, FailureFails}, Check: {FailureRoutes, FailureWaits}}
 	routings     = []Routing{RouteStatic, RouteCondition, RouteAgent, RouteHuman}
 	timeoutModes = []OnTimeout{TimeoutPauses, TimeoutRejects, TimeoutTerminates, TimeoutFails}
 	gateActions  = []Action{Accept, Reject, Edit, Terminate}
@@ -56,6 +56,9 @@ func Describe() Format {
 	for _, kind := range nodeTypes {
 		// What says which node it is comes first, and what it does with its result last.
 		keys := describeKeys(slices.Concat(commonKeys[:3], ownKeys(kind), commonKeys[3:]), string(kind))
+		if kind == Start || kind == End {
+			keys = slices.DeleteFunc(keys, func(k Key) bool { return k.Type == "expression" })
+		}
 		for _, required := range requiredKeys {
 			if required.of == kind {
 				keys[slices.IndexFunc(keys, func(k Key) bool { return k.Name == required.key })].Required = true
@@ -99,11 +102,11 @@ func describeKey(name, owner string) Key {
 		return Key{Type: "text"}
 	case "agent", "model", "preset", "workflow", "schema":
 		return Key{Type: name}
-	case "when", "over", "key", "after", "run_from", "commands":
+	case "when", "over", "key", "after", "writes", "reads", "run_from", "commands", "only_if", "with":
 		return Key{Type: "expression"}
 	case "files", "sections", "artifacts", "options":
 		return Key{Type: "list"}
-	case "isolate", "required", "in_order":
+	case "isolate", "required", "in_order", "carry_counts", "track_defects", "changes":
 		return Key{Type: "flag", Default: "false"}
 	case "enabled":
 		return Key{Type: "flag", Default: "true"}
@@ -130,7 +133,7 @@ func describeKey(name, owner string) Key {
 	case "format":
 		return oneWord(formats)
 	case "on_failure":
-		return oneWord(failureModes)
+		return oneWord(failureModes[NodeType(owner)])
 	case "on_timeout":
 		return oneWord(timeoutModes)
 	case "routing":

@@ -125,7 +125,7 @@ func (l *loader) admit(root *yaml.Node) (problem Problem, refused bool) {
 	return Problem{}, false
 }
 
-var workflowKeys = []string{"baton", "name", "description", "workdir", "concurrency", "budget", "inputs", "nodes", "edges", "layout"}
+var workflowKeys = []string{"baton", "name", "description", "workdir", "concurrency", "budget", "carry_counts", "inputs", "nodes", "edges", "layout"}
 
 func (r *reader) readWorkflow(root *yaml.Node) {
 	w := &Workflow{Concurrency: DefaultConcurrency, Budget: DefaultBudget, Layout: map[string]Point{}, Bends: map[string][]Point{}}
@@ -149,6 +149,8 @@ func (r *reader) readWorkflow(root *yaml.Node) {
 			w.Concurrency = whole(r, f, 1, maxCount)
 		case "budget":
 			w.Budget, w.OwnBudget = whole[int64](r, f, 1, maxBudget), true
+		case "carry_counts":
+			w.CarryCounts = r.flag(f, false)
 		case "inputs":
 			r.readInputs(f)
 		case "edges":

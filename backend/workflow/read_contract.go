@@ -13,7 +13,7 @@ import (
 	"go.yaml.in/yaml/v3"
 )
 
-var contractKeys = []string{"files", "sections", "schema", "verdict", "defects"}
+var contractKeys = []string{"files", "sections", "schema", "verdict", "defects", "track_defects", "changes"}
 
 func (r *reader) readContract(contract field) Contract {
 	var c Contract
@@ -31,6 +31,10 @@ func (r *reader) readContract(contract field) Contract {
 			c.Verdict = r.innerPath(f)
 		case "defects":
 			c.Defects = r.innerPath(f)
+		case "track_defects":
+			c.TrackDefects = r.flag(f, false)
+		case "changes":
+			c.Changes = r.flag(f, false)
 		}
 	}
 	return c
@@ -89,10 +93,15 @@ func (r *reader) readAccess(f field) Access {
 	return access
 }
 
-// Allows reports whether a path, relative and with forward slashes, may be written.
+// Allows reports whether a path, relative and with forward slashes, may be written. The last glob
+// that matches decides, and a list that opens with an exclusion starts from everything.
 func (a Access) Allows(file string) bool {
-	matches := func(glob string) bool { return doublestar.MatchUnvalidated(glob, file) }
-	return !a.ReadOnly && (a.Globs == nil || slices.ContainsFunc(a.Globs, matches))
+	for _, glob := range slices.Backward(a.Globs) {
+		if glob, excluded := strings.CutPrefix(glob, "!"); doublestar.MatchUnvalidated(glob, file) {
+			return !excluded
+		}
+	}
+	return !a.ReadOnly && (a.Globs == nil || strings.HasPrefix(a.Globs[0], "!"))
 }
 
 // completeAgent settles an agent's format, and refuses a contract that it could never meet.
@@ -107,6 +116,12 @@ func (r *reader) completeAgent(n *Node, line int) {
 	n.Format = cmp.Or(n.Format, KindMarkdown)
 	if len(c.Sections) > 0 && n.Format == KindJSON {
 		r.report(conflict.at(line, "`contract.sections`", "an output in JSON, which has no headings"))
+	}
+	if c.TrackDefects && c.Defects == "" {
+		r.report(missingKey.at(line, "contract.defects", "the file whose defects `track_defects` follows"))
+	}
+	if c.Changes && n.Access.ReadOnly {
+		r.report(conflict.at(line, "`contract.changes`", "`access: read`"))
 	}
 	if n.Commands != nil && n.Review == nil {
 		r.report(missingKey.at(line, "review", "`commands` are approved by accepting it, so set it to true"))

@@ -122,6 +122,9 @@ func (r *reader) offeredBy(n *Node) []string {
 	if n.Type == Agent || n.Type == Check || n.Type == Map {
 		offered = append(offered, FilesName)
 	}
+	if n.Contract.TrackDefects {
+		offered = append(offered, DefectsName)
+	}
 	if n.Type == Start {
 		for _, input := range r.flow.Inputs {
 			offered = append(offered, input.Name)

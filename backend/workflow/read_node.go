@@ -12,7 +12,7 @@ var (
 	// eachTypes are those that a map can run.
 	eachTypes = nodeTypes[:5]
 
-	commonKeys = []string{"name", "type", "preset", "enabled", "review", "routing"}
+	commonKeys = []string{"name", "type", "preset", "enabled", "only_if", "with", "review", "routing"}
 )
 
 // ownKeys are the keys that a type has beyond the common ones.
@@ -37,9 +37,9 @@ var (
 		"identity", "role", "input", "output", "agent", "model", "format", "contract",
 		"access", "isolate", "timeout", "retries", "backoff", "on_failure", "budget", "commands",
 	}
-	checkKeys       = []string{"run", "run_from", "timeout", "access", "isolate"}
+	checkKeys       = []string{"run", "run_from", "timeout", "access", "isolate", "on_failure"}
 	taskKeys        = []string{"instructions", "actions", "timeout", "on_timeout"}
-	mapKeys         = []string{"over", "each", "key", "after", "in_order", "concurrency"}
+	mapKeys         = []string{"over", "each", "key", "after", "writes", "reads", "in_order", "concurrency"}
 	subworkflowKeys = []string{"workflow"}
 )
 
@@ -105,6 +105,9 @@ func (r *reader) readNode(n *Node, f field, depth int) {
 	if n.Type == Agent {
 		r.completeAgent(n, f.line)
 	}
+	if n.Reads != nil && n.Writes == nil {
+		r.report(missingKey.at(f.line, "writes", "an expression that gives the paths which an item writes, for `reads` to be compared with"))
+	}
 	if n.RunFrom != nil && n.Run != "" {
 		r.report(conflict.at(f.line, "`run`", "`run_from`"))
 	}
@@ -120,7 +123,7 @@ func (n *Node) setType(kind NodeType) {
 	case Agent:
 		n.Retries, n.Backoff, n.OnFailure, n.Budget = DefaultRetries, DefaultBackoff, FailureWaits, DefaultVisitBudget
 	case Check:
-		n.Timeout = DefaultCheckTimeout
+		n.Timeout, n.OnFailure = DefaultCheckTimeout, FailureRoutes
 	case HumanTask:
 		n.Task.OnTimeout = TimeoutPauses
 	case Map:
@@ -146,6 +149,15 @@ func (r *reader) readCommonKey(n *Node, f field, depth int) {
 	case "enabled":
 		// Start and End do nothing but pass things through as it is.
 		n.Disabled = !r.flag(f, true) && n.Type != Start && n.Type != End
+	case "only_if", "with":
+		switch {
+		case n.Type == Start || n.Type == End:
+			r.report(conflict.at(f.line, "`"+f.key+"`", "`type: "+string(n.Type)+"`"))
+		case f.key == "with":
+			n.With = r.expression(f)
+		default:
+			n.OnlyIf = r.expression(f)
+		}
 	case "review":
 		n.Review = r.readReview(f)
 	case "routing":
@@ -191,7 +203,7 @@ func (r *reader) readOwnKey(n *Node, f field, depth int) {
 	case "backoff":
 		n.Backoff = r.duration(f)
 	case "on_failure":
-		n.OnFailure = choice(r, f, failureModes...)
+		n.OnFailure = choice(r, f, failureModes[n.Type]...)
 	case "budget":
 		n.Budget, n.OwnBudget = whole[int64](r, f, 1, maxBudget), true
 	case "run":
@@ -210,6 +222,10 @@ func (r *reader) readOwnKey(n *Node, f field, depth int) {
 		n.Key = r.expression(f)
 	case "after":
 		n.After = r.expression(f)
+	case "writes":
+		n.Writes = r.expression(f)
+	case "reads":
+		n.Reads = r.expression(f)
 	case "concurrency":
 		n.Concurrency = whole(r, f, 1, maxCount)
 	case "each":

@@ -33,10 +33,12 @@ func (r *reader) expression(f field) *Expr {
 	switch e.key, e.line = f.key, r.lineOf(f); {
 	case err != nil:
 		r.report(badExpression.at(f.line, f.key, text, err))
-	case f.key == "when" && !e.canGive(reflect.Bool):
+	case (f.key == "when" || f.key == "only_if") && !e.canGive(reflect.Bool):
 		r.report(badExpression.at(f.line, f.key, text, "it gives neither true nor false"))
 	case f.key == "over" && !e.canGive(reflect.Slice):
 		r.report(badExpression.at(f.line, f.key, text, "it does not give a list"))
+	case f.key == "with" && !e.canGive(reflect.Map):
+		r.report(badExpression.at(f.line, f.key, text, "it does not give an object, such as {plan: nodes.plan.output}"))
 	case f.key == "run_from" && !e.canGive(reflect.String):
 		r.report(badExpression.at(f.line, f.key, text, "it does not give text"))
 	}
@@ -71,17 +73,19 @@ func (r *reader) checkReads(order []*Node) {
 			c.check(e.When, place{node: n, source: n, onEdge: true})
 		}
 		for m := n; m != nil; m = m.Each {
-			c.checkPlaceholders(m)
+			c.checkPlaceholders(m, m != n)
 			c.check(m.Commands, place{node: n, source: m, onEdge: true, hasItem: m != n})
-			if m.Type != Map && m.RunFrom == nil {
+			if m.Type != Map && m.RunFrom == nil && m.OnlyIf == nil && m.With == nil {
 				continue
 			}
 			at := place{node: n, source: solePredecessor(n), hasItem: m != n, inItem: m != n}
-			c.check(m.RunFrom, at)
-			c.check(m.Over, at)
+			for _, e := range []*Expr{m.OnlyIf, m.With, m.RunFrom, m.Over} {
+				c.check(e, at)
+			}
 			at.hasItem = true
-			c.check(m.Key, at)
-			c.check(m.After, at)
+			for _, e := range []*Expr{m.Key, m.After, m.Writes, m.Reads} {
+				c.check(e, at)
+			}
 		}
 	}
 	if c.ordered {
@@ -130,9 +134,11 @@ func (c *readChecker) whyNot(e *Expr, use read, at place) string {
 	case use.name == "inputs":
 		c.checkInputRead(e, use)
 	case use.name == "item" && !at.hasItem:
-		return "there is an item only in a map's `key` and `after`, and in the `over` of a map that it runs. Read `output` instead"
+		return "there is an item only in a map's `key`, `after`, `writes` and `reads`, and in its `each`. Read `output` instead"
 	case use.name == "exhausted" && (!at.onEdge || c.ordered && at.node.Loop == nil):
 		return "that is set only on an edge from a node in a loop. Move the condition to such an edge"
+	case use.name == "round" && (at.inItem || c.ordered && at.node.Loop == nil):
+		return "only a node in a loop has that. Move the expression into the loop"
 	case !slices.Contains(resultNames, use.name), at.inItem && use.name == "output":
 	case at.inItem, at.source == nil && c.ordered:
 		return "no single node comes before this one. Name the one you mean, as in nodes.ID." + use.name
@@ -145,7 +151,7 @@ func (c *readChecker) whyNot(e *Expr, use read, at place) string {
 func (c *readChecker) whyNotOf(n *Node, e *Expr, use read) string {
 	switch name := use.name; {
 	case n.Type == Subworkflow || n.Type == "": // it hands on the result of whichever node came before its End
-	case (name == "passed" || name == "exit_code") && n.Type != Check:
+	case (name == "passed" || name == "exit_code" || name == "command") && n.Type != Check:
 		return "only a check has that, and " + n.ID + " is not one. Read a check, as in nodes.ID." + name
 	case name == "verdict" && n.Contract.Verdict == "":
 		return n.ID + " gives no verdict. Only an agent with `contract.verdict` does"

@@ -12,6 +12,9 @@ const OutputName = "output"
 // FilesName is the name of the artifact that holds what a node changed in the working directory.
 const FilesName = "files"
 
+// DefectsName is the name of the artifact that holds every defect which a node has tracked.
+const DefectsName = "defects"
+
 // Kind is the kind of an artifact.
 type Kind string
 
@@ -125,8 +128,9 @@ func (r *Result) Output() Artifact {
 
 // Exit is how a check's command ended.
 type Exit struct {
-	Code     int  `json:"code"`
-	TimedOut bool `json:"timed_out,omitempty"`
+	Code     int    `json:"code"`
+	TimedOut bool   `json:"timed_out,omitempty"`
+	Command  string `json:"command,omitempty"` // filled in by the engine
 }
 
 // Passed reports whether the check passed.

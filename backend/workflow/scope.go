@@ -1,6 +1,7 @@
 package workflow
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -13,6 +14,7 @@ import (
 type Scope struct {
 	Result    *Result // of the edge's source, or of the node before a map
 	Exhausted bool
+	Round     int // of the innermost loop
 	Item      any
 	Request   string
 	Inputs    map[string]any
@@ -20,9 +22,9 @@ type Scope struct {
 }
 
 // resultNames can be read bare, of the source, or as nodes.ID.NAME.
-var resultNames = []string{"output", "passed", "exit_code", "verdict", "defects", "blocking", "route"}
+var resultNames = []string{"output", "files", "passed", "exit_code", "command", "verdict", "defects", "blocking", "route"}
 
-var scopeNames = slices.Concat(resultNames, []string{"exhausted", "item", "request", "inputs", "nodes"})
+var scopeNames = slices.Concat(resultNames, []string{"exhausted", "round", "item", "request", "inputs", "nodes"})
 
 var verdicts = []string{VerdictAccepted, VerdictConditional, VerdictRejected, VerdictNotApplicable}
 
@@ -120,9 +122,9 @@ func typesOf(reads []read) types.Map {
 		switch r.name {
 		case "passed", "exhausted":
 			return types.Bool
-		case "exit_code", "blocking":
+		case "exit_code", "blocking", "round":
 			return types.Int
-		case "verdict", "route", "request":
+		case "verdict", "route", "request", "command":
 			return types.String
 		case "defects":
 			return types.Array(types.Map{"id": types.String, "severity": types.String, "open": types.Bool})
@@ -136,6 +138,8 @@ func (s Scope) values(reads []read) map[string]any {
 		switch {
 		case r.name == "exhausted":
 			return s.Exhausted
+		case r.name == "round":
+			return s.Round
 		case r.name == "item":
 			return s.Item
 		case r.name == "request":
@@ -188,6 +192,11 @@ func (r *Result) value(name string) any {
 			return -1
 		}
 		return r.Exit.Code
+	case "files":
+		changed, _ := r.Artifact(FilesName)
+		return changed.Value()
+	case "command":
+		return cmp.Or(r.Exit, &Exit{}).Command
 	case "verdict":
 		return r.Verdict
 	case "route":

@@ -30,6 +30,7 @@ type Workflow struct {
 	Concurrency int
 	Budget      int64
 	OwnBudget   bool // the file names it, so no setting replaces it
+	CarryCounts bool // a resume keeps its loops' rounds and what its budgets have spent
 	Inputs      []*RunInput
 	Nodes       []*Node            // in file order
 	Edges       []*Edge            // in file order
@@ -91,14 +92,15 @@ const (
 	RouteHuman     Routing = "human"
 )
 
-// OnFailure says what follows once an agent has used up its retries.
+// OnFailure says what follows once an agent has used up its retries, or a check has failed.
 type OnFailure string
 
 // The values of on_failure.
 const (
-	FailureWaits OnFailure = "wait"
-	FailureSkips OnFailure = "skip"
-	FailureFails OnFailure = "fail"
+	FailureWaits  OnFailure = "wait"
+	FailureSkips  OnFailure = "skip"
+	FailureFails  OnFailure = "fail"
+	FailureRoutes OnFailure = "route" // checks only: its edges decide
 )
 
 // Node is one vertex of a workflow, or the inline node of a map.
@@ -108,6 +110,8 @@ type Node struct {
 	Name     string // defaults to the id
 	Line     int
 	Disabled bool
+	OnlyIf   *Expr // unless it holds, the node passes its inputs through
+	With     *Expr // gives further inputs, by name
 	Review   *Gate // nil when nobody gates the output
 	Routing  Routing
 
@@ -118,15 +122,15 @@ type Node struct {
 	Contract                      Contract
 	Retries                       int
 	Backoff                       time.Duration // before the first retry; it doubles each time
-	OnFailure                     OnFailure
 	Budget                        int64
 	OwnBudget                     bool
 	Commands                      *Expr // those that accepting its review approves
 
 	// Agents and checks.
-	Access  Access
-	Isolate bool
-	Timeout time.Duration // of one attempt; zero is unlimited
+	Access    Access
+	Isolate   bool
+	Timeout   time.Duration // of one attempt; zero is unlimited
+	OnFailure OnFailure
 
 	// Checks.
 	Run     string
@@ -138,6 +142,7 @@ type Node struct {
 
 	// Maps.
 	Over, Key, After *Expr
+	Writes, Reads    *Expr // an item's paths, which order it among the others
 	Each             *Node
 	Concurrency      int
 	InOrder          bool // each item waits for the one before
@@ -166,7 +171,7 @@ func (n *Node) Routes() []string {
 // Access is what a node may write.
 type Access struct {
 	ReadOnly bool
-	Globs    []string // when set, the only paths it may write
+	Globs    []string // when set, the only paths it may write; one that begins with ! takes paths out
 }
 
 // Contract is what an agent's work must meet before it counts.
@@ -176,6 +181,9 @@ type Contract struct {
 	Schema   *Schema
 	Verdict  string
 	Defects  string
+
+	TrackDefects bool // each report must account for the defects that earlier ones left open
+	Changes      bool // the visit must change a file
 }
 
 // Action is something a person can do at a review.

@@ -557,6 +557,8 @@ export interface InboxItem {
   choices: Choice[];
   multiple: boolean;
   artifacts: ArtifactRef[];
+  command?: string;
+  delivery?: string;
   status: string;
   outdates: string;
   action?: string;
@@ -732,6 +734,8 @@ export interface Review {
   choices: Choice[];
   multiple: boolean;
   artifacts: ArtifactRef[];
+  command?: string;
+  delivery?: string;
   status: string;
   outdates: string;
   action?: string;
@@ -752,6 +756,8 @@ export interface ReviewDetail {
   choices: Choice[];
   multiple: boolean;
   artifacts: ArtifactRef[];
+  command?: string;
+  delivery?: string;
   status: string;
   outdates: string;
   action?: string;

@@ -12,7 +12,7 @@ test("the library's translations are those of its names and descriptions", () =>
     eager: true,
   });
   const texts = [...contents(files).matchAll(/^(?:name|description): (.*)$/gm)].map(([, text]) => text);
-  expect(Object.keys(library).sort()).toEqual(texts.sort());
+  expect(Object.keys(library).sort()).toEqual([...new Set(texts)].sort());
 });
 
 test("every translated message is one that Baton writes", () => {

@@ -71,8 +71,8 @@ export const fragments: [string, string][] = [
   ["it does not give text", "结果不是文本"],
   ["it is longer than %d bytes", "长度超过 $1 字节"],
   [
-    "there is an item only in a map's `key` and `after`, and in the `over` of a map that it runs. Read `output` instead",
-    "只有在遍历节点的 `key`、`after` 及其内层遍历的 `over` 中才有 item。请改为读取 `output`",
+    "there is an item only in a map's `key`, `after`, `writes` and `reads`, and in its `each`. Read `output` instead",
+    "只有在遍历节点的 `key`、`after`、`writes`、`reads` 及其 `each` 中才有 item。请改为读取 `output`",
   ],
   [
     "that is set only on an edge from a node in a loop. Move the condition to such an edge",

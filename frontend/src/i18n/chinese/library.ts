@@ -62,4 +62,41 @@ export const library: Record<string, string> = {
   Researcher: "调研员",
   "Sign-off": "人工签核",
   Summariser: "摘要员",
+  "A feature with new screens or new data. As lite, with a written technical design.":
+    "带新界面或新数据的功能。在 lite 的基础上增加书面技术设计。",
+  "A large feature across modules. As medium, with an independent review of the design before any code is written.":
+    "跨模块的大型功能。在 medium 的基础上，写代码之前先对设计做独立评审。",
+  "A one-line fix, a constant or a typo. It is confirmed and made, and the project's check decides.":
+    "单行修复、常量或笔误。先确认再修改，由项目的检查命令判定。",
+  "A refactoring, an optimisation or an upgrade. A change proposal, a blueprint, parallel development, QA and acceptance.":
+    "重构、优化或升级。依次是变更方案、蓝图、并行开发、测试和验收。",
+  "A small feature in one module. Requirements, a blueprint, parallel development, QA and acceptance.":
+    "单个模块内的小功能。依次是需求、蓝图、并行开发、测试和验收。",
+  "Runs the project's check on a delivery's branch, once the newer base has been brought in.":
+    "并入更新后的基线之后，在交付分支上运行项目的检查命令。",
+  Acceptance: "验收",
+  Amend: "按意见修改",
+  Blueprint: "蓝图",
+  "Change proposal": "变更方案",
+  Check: "检查",
+  "Check before merging": "合并前检查",
+  "Check the base": "检查基线",
+  "Conditional pass": "有条件通过",
+  Confirm: "确认",
+  Design: "设计",
+  "Design review": "设计评审",
+  Develop: "开发",
+  Fix: "修复",
+  "Known issues": "已知问题",
+  "Not accepted": "未通过验收",
+  QA: "测试",
+  Requirements: "需求",
+  Scaffold: "脚手架",
+  "Still failing": "仍未通过",
+  "Technical design": "技术设计",
+  "Delivery, full tier": "交付（full 档）",
+  "Delivery, lite tier": "交付（lite 档）",
+  "Delivery, medium tier": "交付（medium 档）",
+  "Delivery, patch tier": "交付（patch 档）",
+  "Delivery, tech tier": "交付（tech 档）",
 };

@@ -47,10 +47,6 @@ export const problems: [string, string][] = [
     '值开头的 `!` 未加引号时，会被 YAML 当作标签丢弃。请给整个值加引号，如 `when: "!passed"`。',
   ],
   [
-    "This file was saved by dsh-workflow, whose format Baton does not read. Write it as a Baton workflow, starting from a template (`baton templates`).",
-    "此文件由 dsh-workflow 保存，Baton 不读取该格式。请从模板（`baton templates`）开始，改写为 Baton 工作流。",
-  ],
-  [
     "This is not marked as a Baton workflow. Add `baton: 1` at the top.",
     "文件未标记为 Baton 工作流。请在开头添加 `baton: 1`。",
   ],
