@@ -76,7 +76,9 @@ func (e *Entry) TakeUp(ctx context.Context, prompt func(engine.Start) string) ([
 	j.owed, e.driven = nil, len(commands) > 0
 	for _, command := range commands {
 		if start, ok := command.(engine.Start); ok {
-			j.watches.start(start.Number)
+			if !j.Execution.Rehearsal {
+				j.watches.start(start.Number)
+			}
 			if err := e.q.AddPrompt(ctx, db.AddPromptParams{ID: j.span.Row(start.Number), Text: prompt(start)}); err != nil {
 				return nil, fmt.Errorf("record a prompt: %w", err)
 			}
