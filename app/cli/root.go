@@ -7,8 +7,6 @@ import (
 	"github.com/spf13/cobra"
 )
 
-const version = "0.1.0"
-
 func (c *cli) rootCommand(window Window) *cobra.Command {
 	var showVersion bool
 	root := &cobra.Command{

@@ -10,8 +10,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/moby/sys/atomicwriter"
 	"go.yaml.in/yaml/v3"
+
+	"baton/backend/atomicfile"
 )
 
 // Save writes the settings to config.yaml in dir, whole or not at all. It adds only what differs
@@ -34,7 +35,7 @@ func Save(dir string, c Config) error {
 		err = os.MkdirAll(dir, 0o700)
 	}
 	if err == nil {
-		err = atomicwriter.WriteFile(path, text, 0o600)
+		err = atomicfile.Write(path, text, 0o600)
 	}
 	if err != nil {
 		return fmt.Errorf("save the settings: %w", err)

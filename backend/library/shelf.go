@@ -10,8 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/moby/sys/atomicwriter"
-
+	"baton/backend/atomicfile"
 	"baton/backend/workflow"
 )
 
@@ -116,7 +115,7 @@ func (s shelf) save(id string, text []byte) (Entry, error) {
 		return Entry{}, err
 	}
 	if err = os.MkdirAll(filepath.Dir(s.path(id)), 0o700); err == nil {
-		err = atomicwriter.WriteFile(s.path(id), text, 0o600)
+		err = atomicfile.Write(s.path(id), text, 0o600)
 	}
 	if err != nil {
 		return Entry{}, fmt.Errorf("save the %s %s: %w", s.noun, id, err)

@@ -22,13 +22,9 @@ type proc struct {
 
 // group finds the members of one tree.
 type group struct {
-	root proc
-	mark mark
-}
-
-// Shell returns a command that runs command in the system's shell.
-func Shell(command string) *exec.Cmd {
-	return exec.Command("/bin/sh", "-c", command) //nolint:gosec,noctx // running it is the point, and a Tree stops it
+	root  proc
+	mark  mark
+	untie func() // undoes what ties the tree's life to Baton's
 }
 
 func startGroup(cmd *exec.Cmd, m mark) (*group, error) {
@@ -37,17 +33,18 @@ func startGroup(cmd *exec.Cmd, m mark) (*group, error) {
 	}
 	// With no terminal, a prompt for a password fails instead of hanging, and Ctrl-C is Baton's.
 	cmd.SysProcAttr.Setsid = true
-	if err := startMarked(cmd, m); err != nil {
+	untie, err := startTied(cmd, m)
+	if err != nil {
 		return nil, err
 	}
 	root, _ := inspect(cmd.Process.Pid)
 	root.pid = cmd.Process.Pid
-	return &group{root: root, mark: m}, nil
+	return &group{root: root, mark: m, untie: untie}, nil
 }
 
 func (g *group) awaitRoot() { awaitExit(g.root.pid) }
 
-func (g *group) release() {}
+func (g *group) release() { g.untie() }
 
 func (g *group) marked(p proc) bool {
 	return p.started >= g.root.started && slices.Contains(marksOf(p.pid), g.mark)

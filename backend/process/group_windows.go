@@ -1,11 +1,10 @@
 package process
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
-	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"sync"
 	"syscall"
@@ -27,23 +26,25 @@ type group struct {
 	job windows.Handle // zero once released
 }
 
-// Shell returns a command that runs command in the system's shell.
-func Shell(command string) *exec.Cmd {
-	cmd := exec.Command(cmp.Or(os.Getenv("ComSpec"), "cmd.exe"))
-	// cmd.exe does not read the quoting that os/exec would give the command.
-	cmd.SysProcAttr = &syscall.SysProcAttr{CmdLine: syscall.EscapeArg(cmd.Path) + ` /d /s /c "` + command + `"`}
-	return cmd
-}
-
 func startGroup(cmd *exec.Cmd, _ mark) (*group, error) {
+	if cmd.SysProcAttr == nil {
+		cmd.SysProcAttr = &syscall.SysProcAttr{}
+	}
+	if isBatch(cmd.Path) {
+		system, err := windows.GetSystemDirectory()
+		if err != nil {
+			return nil, err
+		}
+		if cmd.SysProcAttr.CmdLine, err = batchLine(cmd.Path, cmd.Args[1:]); err != nil {
+			return nil, err
+		}
+		cmd.Path = filepath.Join(system, "cmd.exe")
+	}
 	job, err := windows.CreateJobObject(nil, nil)
 	if err != nil {
 		return nil, fmt.Errorf("create a job object: %w", err)
 	}
 	g := &group{job: job}
-	if cmd.SysProcAttr == nil {
-		cmd.SysProcAttr = &syscall.SysProcAttr{}
-	}
 	// It starts suspended, so that it can start nothing before it is in the job.
 	cmd.SysProcAttr.CreationFlags |= windows.CREATE_SUSPENDED | windows.CREATE_NO_WINDOW
 	if err := cmd.Start(); err != nil {

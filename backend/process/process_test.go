@@ -34,7 +34,7 @@ func TestMain(m *testing.M) {
 func supervise(state, command string) {
 	supervisor := process.NewSupervisor(state)
 	dir, _ := supervisor.TempDir()
-	tree, err := supervisor.Start(process.Shell(command))
+	tree, err := supervisor.Start(process.Shell(os.Environ(), command))
 	if err != nil {
 		panic(err)
 	}
@@ -50,7 +50,7 @@ func newSupervisor(t *testing.T, state string) *process.Supervisor {
 }
 
 func start(t *testing.T, supervisor *process.Supervisor, command string) *process.Tree {
-	tree, err := supervisor.Start(process.Shell(command))
+	tree, err := supervisor.Start(process.Shell(os.Environ(), command))
 	require.NoError(t, err)
 	return tree
 }
@@ -104,7 +104,7 @@ func TestWait(t *testing.T) {
 	t.Run("GivesTheStatusAndEndsWhatTheRootLeftBehind", func(t *testing.T) {
 		t.Parallel()
 		left := testrig.NewStubborn(t)
-		cmd := process.Shell(left.Command + " & read line; echo said; exit 3")
+		cmd := process.Shell(os.Environ(), left.Command+" & read line; echo said; exit 3")
 		var output bytes.Buffer
 		cmd.Stdout = &output
 		input, err := cmd.StdinPipe()
@@ -134,7 +134,7 @@ func TestClose(t *testing.T) {
 	records, err := os.ReadDir(filepath.Join(state, "processes"))
 	require.NoError(t, err)
 	assert.Empty(t, records)
-	_, err = supervisor.Start(process.Shell("true"))
+	_, err = supervisor.Start(process.Shell(os.Environ(), "true"))
 	assert.ErrorContains(t, err, "closing")
 }
 

@@ -11,7 +11,20 @@ import (
 
 const zombie = 5 // SZOMB in sys/proc.h
 
-func startMarked(cmd *exec.Cmd, _ mark) error { return cmd.Start() }
+// startTied needs a watchdog. macOS has no signal for a parent's death, and hides the environment of
+// Apple's own programs, /bin/sh among them, so a later Reap would not find a check by its mark.
+func startTied(cmd *exec.Cmd, _ mark) (untie func(), err error) {
+	if err := cmd.Start(); err != nil {
+		return nil, err
+	}
+	dog, err := watchGroup(cmd.Process.Pid)
+	if err != nil {
+		_ = unix.Kill(-cmd.Process.Pid, unix.SIGKILL)
+		_ = cmd.Wait()
+		return nil, err
+	}
+	return dog.dismiss, nil
+}
 
 func marksOf(pid int) []mark { return parseMarks(Getenv(environOf(pid), MarkVariable)) }
 

@@ -15,14 +15,14 @@ import (
 // environment. Linux has ignored this limit since 2.4.25, but every child still inherits it.
 const markLimit = unix.RLIMIT_LOCKS
 
-func startMarked(cmd *exec.Cmd, m mark) error {
+func startTied(cmd *exec.Cmd, m mark) (untie func(), err error) {
 	// If Baton is killed, an agent stops spending at once rather than at the next Reap.
 	cmd.SysProcAttr.Pdeathsig = syscall.SIGTERM
 	if err := cmd.Start(); err != nil {
-		return err
+		return nil, err
 	}
 	_ = unix.Prlimit(cmd.Process.Pid, markLimit, &unix.Rlimit{Cur: uint64(m), Max: unix.RLIM_INFINITY}, nil)
-	return nil
+	return func() {}, nil
 }
 
 func marksOf(pid int) []mark {

@@ -9,7 +9,8 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
-	"github.com/moby/sys/atomicwriter"
+
+	"baton/backend/atomicfile"
 )
 
 // ErrChanged refuses to replace a doc.json that is no longer the one which the caller read.
@@ -43,7 +44,7 @@ func Save(dir string, list List) error {
 		if err != nil {
 			return err
 		}
-		return atomicwriter.WriteFile(filepath.Join(p.root.Name(), file.name), data, file.mode)
+		return atomicfile.Write(filepath.Join(p.root.Name(), file.name), data, file.mode)
 	})
 }
 

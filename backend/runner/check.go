@@ -34,9 +34,8 @@ func (a *attempt) check() (workflow.Result, error) {
 	}
 	defer func() { _ = os.Remove(input) }() // it can be large, and the log has all that is in it
 	output := &checkOutput{attempt: a}
-	cmd := process.Shell(a.Node.Run)
+	cmd := process.Shell(append(slices.Clone(a.driver.Env()), "BATON_INPUT="+input), a.Node.Run)
 	cmd.Dir, cmd.Stdout, cmd.Stderr = a.dir, output, output
-	cmd.Env = append(slices.Clone(a.driver.Env()), "BATON_INPUT="+input)
 	tree, err := a.driver.Processes.Start(cmd)
 	if err != nil {
 		return workflow.Result{}, setup(fmt.Errorf("the check could not be started in %s: %w", cmd.Dir, err))

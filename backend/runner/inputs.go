@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"strconv"
 
+	"github.com/rogpeppe/go-internal/robustio"
+
 	"baton/backend/prompt"
 )
 
@@ -47,7 +49,7 @@ func (d *driver) export(attachment prompt.Attachment) error {
 	if err != nil {
 		return err
 	}
-	return os.Rename(partial, attachment.Path)
+	return robustio.Rename(partial, attachment.Path)
 }
 
 // protect keeps one item from changing by accident what the others have yet to read.

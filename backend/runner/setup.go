@@ -30,8 +30,8 @@ func (a *attempt) allowedSetup() (isolation.Setup, error) {
 func (a *attempt) runSetup(ctx context.Context, dir, command string) error {
 	a.notice("Setting up: " + command)
 	output := &checkOutput{attempt: a}
-	cmd := process.Shell(command)
-	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = dir, slices.Clone(a.driver.Env()), output, output
+	cmd := process.Shell(slices.Clone(a.driver.Env()), command)
+	cmd.Dir, cmd.Stdout, cmd.Stderr = dir, output, output
 	tree, err := a.driver.Processes.Start(cmd)
 	if err != nil {
 		return err

@@ -11,9 +11,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/moby/sys/atomicwriter"
-
 	"baton/backend/artifact"
+	"baton/backend/atomicfile"
 	"baton/backend/store"
 	"baton/backend/store/db"
 	"baton/backend/workflow"
@@ -122,7 +121,7 @@ func writeWorkflowFile(path string, text []byte) error {
 	}
 	err := os.MkdirAll(filepath.Dir(path), 0o750)
 	if err == nil {
-		err = atomicwriter.WriteFile(path, text, mode)
+		err = atomicfile.Write(path, text, mode)
 	}
 	if err != nil {
 		return refuse("Cannot write %s: %v. Your edits are kept.", path, err)

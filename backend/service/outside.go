@@ -11,6 +11,8 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/rogpeppe/go-internal/robustio"
+
 	"baton/backend/artifact"
 	"baton/backend/workflow"
 )
@@ -62,7 +64,7 @@ func (s *Service) SaveAs(ctx context.Context, ref FileRef, path string) error {
 		if err := s.store.Contents.Export(part, stage); err != nil {
 			return err
 		}
-		return os.Rename(stage, path)
+		return robustio.Rename(stage, path)
 	}))
 }
 

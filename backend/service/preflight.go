@@ -3,8 +3,6 @@ package service
 import (
 	"cmp"
 	"context"
-	"os/exec"
-	"runtime"
 	"slices"
 	"strings"
 
@@ -65,8 +63,12 @@ func (s *Service) vetAgent(ctx context.Context, name string, n *workflow.Node) e
 // vetCommand looks for the program that a check opens with. Whatever comes later in a command may
 // depend on what came before it, and a path may be one that an agent is about to write.
 func (s *Service) vetCommand(ctx context.Context, n *workflow.Node) error {
+	lookUp := process.Shell(s.env(), `command -v "$0"`)
+	if lookUp.Err != nil {
+		return refuse("The check %s cannot run: %v.", n.ID, lookUp.Err)
+	}
 	words := strings.Fields(n.Run)
-	if runtime.GOOS == "windows" || len(words) == 0 || strings.Contains(n.Run, "||") || strings.Contains(n.Run, "()") ||
+	if len(words) == 0 || strings.Contains(n.Run, "||") || strings.Contains(n.Run, "()") ||
 		strings.ContainsAny(words[0], "/=$`'\"\\(){}<>|&;#!*?~") {
 		return nil
 	}
@@ -74,8 +76,13 @@ func (s *Service) vetCommand(ctx context.Context, n *workflow.Node) error {
 	if missing == nil {
 		return nil
 	}
-	builtin := exec.CommandContext(ctx, process.Shell("").Path, "-c", `command -v "$0"`, words[0]) //nolint:gosec // the word is an argument
-	if builtin.Env = s.env(); builtin.Run() == nil {
+	lookUp.Args = append(lookUp.Args, words[0])
+	tree, err := s.processes.Start(lookUp)
+	if err != nil {
+		return err
+	}
+	defer context.AfterFunc(ctx, tree.Kill)()
+	if tree.Wait() == nil { // the shell has it built in
 		return nil
 	}
 	return refuse("The check %s cannot run: %v. Install it, or add its folder to PATH.", n.ID, missing)

@@ -54,7 +54,8 @@ func Open(ctx context.Context, dir string) (*Store, error) {
 }
 
 func connect(path string) (*sql.DB, error) {
-	pragmas := url.Values{"_pragma": {"busy_timeout(30000)", "foreign_keys(1)"}}
+	// Without fullfsync, a sync on macOS stops at the drive's cache.
+	pragmas := url.Values{"_pragma": {"busy_timeout(30000)", "foreign_keys(1)", "fullfsync(1)"}}
 	return sql.Open("sqlite", "file:"+url.PathEscape(path)+"?"+pragmas.Encode())
 }
 

@@ -10,7 +10,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/moby/sys/atomicwriter"
+	"github.com/rogpeppe/go-internal/robustio"
+
+	"baton/backend/atomicfile"
 )
 
 const (
@@ -117,7 +119,7 @@ func (f Folder) read(project string) ([]byte, error) {
 }
 
 func (f Folder) write(project string, data []byte) error {
-	return atomicwriter.WriteFile(f.file(project), data, 0o644)
+	return atomicfile.Write(f.file(project), data, 0o644)
 }
 
 // Taken reports whether anything is where the folder would be.
@@ -152,7 +154,7 @@ func (f Folder) Move(project string, to Folder) error {
 	if err := os.MkdirAll(filepath.Dir(target), 0o755); err != nil { //nolint:gosec // it is part of the project
 		return err
 	}
-	return os.Rename(filepath.Join(project, f.Path()), target)
+	return robustio.Rename(filepath.Join(project, f.Path()), target)
 }
 
 // Remove deletes the task.json, and the folder if that leaves it empty. Documents stay.

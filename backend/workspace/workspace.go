@@ -44,5 +44,5 @@ func locate(path string) (string, fs.FileInfo, error) {
 		return "", nil, err
 	}
 	info, err := os.Stat(path)
-	return path, info, err
+	return trueCase(path), info, err
 }

@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"sync"
 
-	"github.com/moby/sys/atomicwriter"
+	"baton/backend/atomicfile"
 )
 
 // The smallest window in which every page works.
@@ -60,5 +60,5 @@ func (m *Memory) Update(change func(*Window)) error {
 		return err
 	}
 	data, _ := json.Marshal(m.window) // plain data always encodes
-	return atomicwriter.WriteFile(m.path, data, 0o600)
+	return atomicfile.Write(m.path, data, 0o600)
 }

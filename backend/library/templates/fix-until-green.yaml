@@ -26,7 +26,8 @@ nodes:
       elif [ -f go.mod ]; then go test ./...
       elif [ -f Cargo.toml ]; then cargo test
       elif grep -qs '"test" *:' package.json; then CI=true npm test
-      elif [ -f pyproject.toml ] || [ -f pytest.ini ] || [ -f setup.py ]; then python3 -m pytest
+      elif [ -f pyproject.toml ] || [ -f pytest.ini ] || [ -f setup.py ]; then
+        if [ "$OS" = Windows_NT ]; then python -m pytest; else python3 -m pytest; fi
       elif [ -f gradlew ]; then ./gradlew test
       elif [ -f pom.xml ]; then mvn --batch-mode test
       else

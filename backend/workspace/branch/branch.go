@@ -14,8 +14,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/moby/sys/atomicwriter"
-
+	"baton/backend/atomicfile"
 	"baton/backend/workspace/git"
 	"baton/backend/workspace/snapshot"
 )
@@ -97,7 +96,7 @@ func (b *Branch) load() error {
 func (b *Branch) save() error {
 	saved, err := json.Marshal(b.state)
 	if err == nil {
-		err = atomicwriter.WriteFile(b.statePath(), saved, 0o600)
+		err = atomicfile.Write(b.statePath(), saved, 0o600)
 	}
 	if err != nil {
 		return fmt.Errorf("save the state of the branch: %w", err)

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"os/exec"
 	"slices"
 	"strings"
@@ -89,9 +88,8 @@ func (c Call) Pipe(ctx context.Context, stdout io.Writer, verb string, args ...s
 	cmd.Env = c.environment(verb, disarmed)
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = c.Stdin, stdout, &stderr
 	cmd.WaitDelay = stopGrace
-	detach(cmd)
 
-	err = cmd.Run()
+	err = runDetached(cmd)
 	if err == nil {
 		return nil
 	}
@@ -110,7 +108,8 @@ func (c Call) environment(verb string, disarmed []setting) []string {
 		env = append(env, "GIT_LITERAL_PATHSPECS=1")
 	}
 	if c.Own {
-		env = append(env, "GIT_CONFIG_NOSYSTEM=1", "GIT_CONFIG_GLOBAL="+os.DevNull, "GIT_ATTR_NOSYSTEM=1")
+		// Git for Windows understands /dev/null here, and refuses NUL.
+		env = append(env, "GIT_CONFIG_NOSYSTEM=1", "GIT_CONFIG_GLOBAL=/dev/null", "GIT_ATTR_NOSYSTEM=1")
 	}
 	for name, path := range map[string]string{"GIT_DIR": c.GitDir, "GIT_WORK_TREE": c.WorkTree, "GIT_INDEX_FILE": c.Index} {
 		if path != "" {

@@ -7,8 +7,9 @@ import (
 	"syscall"
 )
 
-// detach keeps a terminal's Ctrl-C from git, and lets a cancelled git clean up after itself.
-func detach(cmd *exec.Cmd) {
+// runDetached keeps a terminal's Ctrl-C from git, and lets a cancelled git clean up after itself.
+func runDetached(cmd *exec.Cmd) error {
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGTERM) }
+	return cmd.Run()
 }

@@ -2,12 +2,18 @@ package git
 
 import (
 	"os/exec"
-	"syscall"
 
-	"golang.org/x/sys/windows"
+	"baton/backend/process"
 )
 
-// detach keeps a terminal's Ctrl-C from git, and a console from flashing up.
-func detach(cmd *exec.Cmd) {
-	cmd.SysProcAttr = &syscall.SysProcAttr{CreationFlags: windows.CREATE_NO_WINDOW}
+// runDetached keeps a terminal's Ctrl-C from git, and a console from flashing up. The git.exe on the
+// PATH only launches the real one, so it takes a tree to end both.
+func runDetached(cmd *exec.Cmd) error {
+	// Killed, git would leave its lock files. It cannot be asked to end, so it gets WaitDelay to finish.
+	cmd.Cancel = nil
+	tree, err := process.Start(cmd)
+	if err != nil {
+		return err
+	}
+	return tree.Wait()
 }

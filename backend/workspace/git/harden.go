@@ -24,6 +24,7 @@ var safeEnv = []string{
 var safeConfig = []setting{
 	{"core.hooksPath", os.DevNull},
 	{"core.fsmonitor", ""},
+	{"core.longPaths", "true"}, // on Windows, a copy's files lie deeper than the project's
 	{"core.alternateRefsCommand", ":"},
 	{"commit.gpgSign", "false"},
 	{"tag.gpgSign", "false"},

@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rogpeppe/go-internal/robustio"
+
 	"baton/backend/workspace"
 	"baton/backend/workspace/git"
 	"baton/backend/workspace/merge"
@@ -98,7 +100,7 @@ func (c *Copy) checkOut(ctx context.Context, s state, id snapshot.ID) error {
 			if err != nil {
 				return err
 			}
-			return os.Rename(dir, c.Dir())
+			return robustio.Rename(dir, c.Dir())
 		})
 	})
 }

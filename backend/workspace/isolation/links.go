@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/rogpeppe/go-internal/robustio"
 )
 
 // maxHops bounds a chain of links, as the kernel does.
@@ -52,7 +54,7 @@ func unshare(path string, info fs.FileInfo) error {
 	if err := duplicate(own, shared, info); err != nil {
 		return err
 	}
-	return os.Rename(own.Name(), path)
+	return robustio.Rename(own.Name(), path)
 }
 
 // usersFolders returns the places that nothing in the copy may lead to.

@@ -60,7 +60,7 @@ func pip(folder, what string) string {
 	if runtime.GOOS == "windows" {
 		bin = "Scripts"
 	}
-	return venv(folder) + " && " + filepath.Join(folder, bin, "pip") + " install " + what
+	return venv(folder) + " && " + path.Join(folder, bin, "pip") + " install " + what
 }
 
 // Propose works out what a copy of the project needs: its ignored settings files, and either its own
@@ -115,10 +115,7 @@ func inFolder(dir, command string) string {
 	if dir == "." {
 		return command
 	}
-	quoted := `"` + filepath.FromSlash(dir) + `"`
-	if runtime.GOOS != "windows" {
-		quoted, _ = syntax.Quote("./"+dir, syntax.LangBash)
-	}
+	quoted, _ := syntax.Quote("./"+dir, syntax.LangBash)
 	return "cd " + quoted + " && " + command
 }
 

@@ -11,8 +11,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/moby/sys/atomicwriter"
-
+	"baton/backend/atomicfile"
 	"baton/backend/workspace/git"
 	"baton/backend/workspace/merge"
 	"baton/backend/workspace/snapshot"
@@ -57,7 +56,7 @@ func (c *Copy) save(s state) error {
 	var saved bytes.Buffer
 	err := gob.NewEncoder(&saved).Encode(s)
 	if err == nil {
-		err = atomicwriter.WriteFile(c.statePath(), saved.Bytes(), 0o600)
+		err = atomicfile.Write(c.statePath(), saved.Bytes(), 0o600)
 	}
 	if err != nil {
 		return fmt.Errorf("save the state of the copy: %w", err)

@@ -7,6 +7,8 @@ import (
 	"io"
 	"os"
 	"slices"
+
+	"github.com/rogpeppe/go-internal/robustio"
 )
 
 // index is what a Take saw, which spares the next one from reading unchanged files and from asking
@@ -97,5 +99,5 @@ func (x *index) save(path, scratch string) error {
 	if err := cmp.Or(err, gob.NewEncoder(file).Encode(x), file.Close()); err != nil {
 		return err
 	}
-	return os.Rename(file.Name(), path)
+	return robustio.Rename(file.Name(), path)
 }

@@ -11,8 +11,8 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
-	"github.com/moby/sys/atomicwriter"
 
+	"baton/backend/atomicfile"
 	"baton/backend/workspace/git"
 )
 
@@ -87,7 +87,7 @@ func (s store) create() error {
 		{"info/attributes", "* -text -eol -filter -ident -working-tree-encoding !merge !diff\n"},
 		{"HEAD", "ref: refs/heads/none\n"},
 	} {
-		if err := atomicwriter.WriteFile(s.path(file[0]), []byte(file[1]), 0o600); err != nil {
+		if err := atomicfile.Write(s.path(file[0]), []byte(file[1]), 0o600); err != nil {
 			return err
 		}
 	}

@@ -59,7 +59,7 @@ func Git(tb testing.TB, dir string, args ...string) string {
 		"-c", "user.name=Test", "-c", "user.email=test@example.com", "-c", "init.defaultBranch=main", "-c", "gc.auto=0",
 	}, args...)...)
 	cmd.Dir = dir
-	cmd.Env = []string{"PATH=" + os.Getenv("PATH"), "GIT_CONFIG_NOSYSTEM=1", "GIT_CONFIG_GLOBAL=" + os.DevNull}
+	cmd.Env = []string{"PATH=" + os.Getenv("PATH"), "GIT_CONFIG_NOSYSTEM=1", "GIT_CONFIG_GLOBAL=/dev/null"}
 	output, err := cmd.CombinedOutput()
 	require.NoError(tb, err, "git %v: %s", args, output)
 	return string(output)

@@ -1,0 +1,25 @@
+// Package atomicfile replaces a file so that a crash leaves either its old content or its new one.
+package atomicfile
+
+import (
+	"io/fs"
+	"time"
+
+	"github.com/moby/sys/atomicwriter"
+	"github.com/rogpeppe/go-internal/robustio"
+)
+
+const (
+	patience = 2 * time.Second
+	pause    = 20 * time.Millisecond
+)
+
+// Write replaces the file at path. Windows refuses that while another Baton, an indexer or a virus
+// scanner is reading it, so Write waits a little for them.
+func Write(path string, data []byte, mode fs.FileMode) error {
+	for deadline := time.Now().Add(patience); ; time.Sleep(pause) {
+		if err := atomicwriter.WriteFile(path, data, mode); !robustio.IsEphemeralError(err) || time.Now().After(deadline) {
+			return err
+		}
+	}
+}
