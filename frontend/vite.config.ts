@@ -4,6 +4,7 @@ import { defineConfig } from "vitest/config";
 export default defineConfig({
   plugins: [react()],
   build: {
+    license: { fileName: "licenses.md" }, // of all that is bundled, for the packages
     reportCompressedSize: false,
     chunkSizeWarningLimit: 1500, // they are read from this machine
     cssCodeSplit: false, // a page must look the same whichever others have loaded

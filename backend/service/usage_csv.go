@@ -9,8 +9,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/moby/sys/atomicwriter"
-
+	"baton/backend/atomicfile"
 	"baton/backend/store/db"
 )
 
@@ -60,7 +59,7 @@ func (s *Service) SaveUsage(ctx context.Context, request UsageRequest, path stri
 	if err != nil {
 		return err
 	}
-	if err := atomicwriter.WriteFile(path, data, 0o644); err != nil {
+	if err := atomicfile.Write(path, data, 0o644); err != nil {
 		return refuse("%s could not be written: %v. Choose another place.", path, err)
 	}
 	return nil

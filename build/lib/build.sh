@@ -6,6 +6,16 @@ source "$(dirname "${BASH_SOURCE[0]}")/install.sh"
 
 window_tags=desktop,production,webkit2_41
 
+# choose_parts ALL CHOSEN... sets parts to those chosen, or to all if none is.
+choose_parts() {
+  local all=$1 part
+  shift
+  parts=${*:-$all}
+  for part in $parts; do
+    [[ " $all " == *" $part "* ]] || die "There is no part named $part. The parts are: $all"
+  done
+}
+
 # fingerprint PATH... changes when a file in or below the paths does.
 fingerprint() {
   (cd "$root" && find "$@" \( -name node_modules -o -name dist \) -prune -o -type f -exec cksum {} + | sort | cksum)
@@ -54,7 +64,7 @@ go_build() {
   local program=build/bin/$1
   shift
   [[ -x $root/$program ]] || say "Building $program; the first time takes a few minutes"
-  GOGC=400 go build -C "$root" -o "$program" "$@" . >&2
+  GOGC=400 go build -C "$root" -o "$program" -buildvcs=auto "$@" . >&2
 }
 
 build_headless() { CGO_ENABLED=0 go_build baton-headless; }

@@ -42,5 +42,6 @@ func Remedy(env []string) string {
 	if bundled := Bundled(env); bundled != "" {
 		return "DSH's desktop app has one: in Baton's settings, set the agent's command to " + bundled + "."
 	}
-	return "Install DeepSeek Harness with `npm install -g @deepseek-ai/dsh`, or give its command in Baton's settings."
+	// Without the date, npm takes later plugins, with which this host crashes as it starts.
+	return "Install DeepSeek Harness with `npm install -g @deepseek-ai/dsh@0.1.0-rc.8 --before=2026-08-21`, or give its command in Baton's settings."
 }

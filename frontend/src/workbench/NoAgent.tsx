@@ -6,7 +6,7 @@ import { links, navigate } from "../shell/route";
 import { Button, CopyButton } from "../ui/Button";
 import { ErrorNote } from "../ui/Note";
 
-const install = "npm install -g @deepseek-ai/dsh";
+const install = "npm install -g @deepseek-ai/dsh@0.1.0-rc.8 --before=2026-08-21";
 
 /** First-run guidance, shown for as long as no agent can be used. */
 export function NoAgent() {

@@ -26,8 +26,8 @@ export const agents: [string, string][] = [
     "DSH 桌面应用自带该程序：请在 Baton 的设置中把智能体的命令设为 $1",
   ],
   [
-    "Install DeepSeek Harness with `npm install -g @deepseek-ai/dsh`, or give its command in Baton's settings.",
-    "请用 `npm install -g @deepseek-ai/dsh` 安装 DeepSeek Harness，或在 Baton 的设置中填写它的命令。",
+    "Install DeepSeek Harness with `npm install -g @deepseek-ai/dsh@0.1.0-rc.8 --before=2026-08-21`, or give its command in Baton's settings.",
+    "请用 `npm install -g @deepseek-ai/dsh@0.1.0-rc.8 --before=2026-08-21` 安装 DeepSeek Harness，或在 Baton 的设置中填写它的命令。",
   ],
   [
     "%s. Baton is using DSH's ACP profile instead, which reports no token usage and cannot ask questions.",
