@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"runtime"
 
 	"github.com/spf13/cobra"
 
@@ -19,12 +20,14 @@ func (c *cli) doctorCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			diagnosis.Findings = append(diagnosis.Findings, service.Finding{
-				Name:   "window",
-				Status: "ok",
-				Detail: gpu.Choose(os.DirFS("/")).Reason,
-				Remedy: "If the window is blank or does not open, `baton serve` offers the same pages in a browser.",
-			})
+			if runtime.GOOS == "linux" {
+				diagnosis.Findings = append(diagnosis.Findings, service.Finding{
+					Name:   "window",
+					Status: "ok",
+					Detail: gpu.Choose(os.DirFS("/")).Reason,
+					Remedy: "If the window is blank or does not open, `baton serve` offers the same pages in a browser.",
+				})
+			}
 			return c.print(diagnosis, func(w io.Writer) { writeDiagnosis(w, diagnosis) })
 		}))
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -99,7 +100,8 @@ func requireRefusal(tb testing.TB, err error, message string) {
 	var refusal *service.InputError
 	require.ErrorAs(tb, err, &refusal)
 	require.ErrorContains(tb, refusal, message)
-	require.NotRegexp(tb, ` --[a-z]`, refusal.Message, "the window shows it, so flags belong in Usage")
+	ownWords := regexp.MustCompile("`npm .*?`").ReplaceAllString(refusal.Message, "")
+	require.NotRegexp(tb, ` --[a-z]`, ownWords, "the window shows it, so flags belong in Usage")
 }
 
 func sizeOf(tb testing.TB, pattern string) (total int64) {

@@ -51,6 +51,9 @@ func (s *Service) Doctor(ctx context.Context) (Diagnosis, error) {
 	} else {
 		findings = append(findings, Finding{"git", findingWarning, err.Error(), "Without it, changed files are listed but cannot be restored, and no node works in a copy. Install git."})
 	}
+	if err := process.Shell(s.env(), "").Err; err != nil {
+		findings = append(findings, Finding{"shell", findingWarning, err.Error(), "Without it, no check can run."})
+	}
 	ok := !slices.ContainsFunc(findings, func(f Finding) bool { return f.Status == findingMissing })
 	return Diagnosis{OK: ok, Findings: findings, Dirs: s.options.Dirs}, nil
 }

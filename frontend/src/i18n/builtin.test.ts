@@ -41,7 +41,7 @@ test("every translated message is one that Baton writes", () => {
 
 test("a translation uses only the arguments that its message has", () => {
   const beyond = [...messages, ...fragments].filter(([format, chinese]) =>
-    [...chinese.matchAll(/[$@&](\d)/g)].some(([, number]) => Number(number) > [...format.matchAll(verb)].length),
+    [...chinese.matchAll(/[$@&]([1-9])/g)].some(([, number]) => Number(number) > [...format.matchAll(verb)].length),
   );
   expect(beyond).toEqual([]);
 });
@@ -51,7 +51,7 @@ test("no message is hidden by an earlier one", () => {
   const hidden = messages.filter(([format, chinese]) => {
     const values: string[] = [];
     const english = format.replace(verb, (_, kind) => values[values.push(samples[kind] ?? "x") - 1] as string);
-    return inChinese(english) !== chinese.replace(/[$@&](\d)/g, (_, number) => values[number - 1] as string);
+    return inChinese(english) !== chinese.replace(/[$@&]([1-9])/g, (_, number) => values[number - 1] as string);
   });
   expect(hidden).toEqual([]);
 });

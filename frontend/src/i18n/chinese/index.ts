@@ -39,7 +39,7 @@ function translate(text: string, among: typeof whole): string | undefined {
   const fit = among.find(({ pattern }) => pattern.test(text));
   const parts = fit?.pattern.exec(text);
   return fit?.chinese
-    .replace(/([$@&])(\d)/g, (_, mark, number) => {
+    .replace(/([$@&])([1-9])/g, (_, mark, number) => {
       const argument = parts?.[number] ?? "";
       if (mark === "$") return argument;
       const words = mark === "&" ? argument.replaceAll(", ", "、").replace(" or ", " 或 ") : argument;
