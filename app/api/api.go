@@ -7,6 +7,7 @@ package api
 
 import (
 	"context"
+	"sync/atomic"
 
 	"baton/backend/service"
 )
@@ -16,6 +17,8 @@ type API struct {
 	ctx   context.Context // bound methods cannot take one
 	svc   *service.Service
 	shell Shell
+
+	importing atomic.Pointer[runningImport]
 }
 
 // New returns the API of a service. Its calls end when ctx does.

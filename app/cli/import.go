@@ -4,23 +4,41 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"path/filepath"
 
 	"github.com/spf13/cobra"
 )
 
 func (c *cli) importCommand() *cobra.Command {
-	return command("import PATH", "Save a workflow file, or adopt the tasks of a project that has .trellis",
+	var folders, models []string
+	cmd := command("import PATH", "Save a workflow file or dsh-workflow's data directory, or adopt the tasks of a project that has .trellis",
 		c.withService(func(ctx context.Context, args []string) error {
-			if info, err := os.Stat(args[0]); err == nil && info.IsDir() {
-				return c.importTasks(ctx, args[0])
+			path := args[0]
+			if _, err := os.Stat(filepath.Join(path, ".trellis")); err == nil {
+				return c.importTasks(ctx, path)
 			}
-			saved, err := c.svc.Import(ctx, args[0])
+			survey, err := c.svc.SurveyImport(ctx, path)
 			if err != nil {
 				return err
 			}
-			return c.printLine(saved, "Saved %s as %s, revision %d.", saved.Name, saved.ID, saved.Revision)
+			if survey != nil {
+				return c.importDsh(ctx, survey, folders, models)
+			}
+			if info, err := os.Stat(path); err == nil && info.IsDir() {
+				return c.importTasks(ctx, path) // of the project around it, if there is one
+			}
+			saved, err := c.svc.Import(ctx, path)
+			if err != nil {
+				return err
+			}
+			return c.printLine(saved, savedLine, saved.Name, saved.ID, saved.Revision)
 		}))
+	cmd.Flags().StringArrayVar(&folders, "folder", nil, "`OLD=NEW`: where a folder that dsh-workflow's files name is here; with no NEW, nowhere")
+	cmd.Flags().StringArrayVar(&models, "model", nil, "`OLD=NEW`: the model to use for one that they name; with no NEW, the agent's own")
+	return cmd
 }
+
+const savedLine = "Saved %s as %s, revision %d."
 
 func (c *cli) importTasks(ctx context.Context, dir string) error {
 	found, err := c.svc.ImportTasks(ctx, dir)

@@ -16,6 +16,9 @@ import (
 // preflight refuses a real execution that is bound to fail part of the way, before anything is
 // spent on it. It also settles which agent the execution keeps.
 func (s *Service) preflight(ctx context.Context, plan *store.Plan) (err error) {
+	if err := s.placeImported(ctx, plan); err != nil {
+		return err
+	}
 	if _, err := workspace.Resolve(plan.Dir); err != nil {
 		return refusal(err)
 	}

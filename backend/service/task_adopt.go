@@ -22,7 +22,7 @@ func (s *Service) ImportTasks(ctx context.Context, dir string) (TaskImport, erro
 		return TaskImport{}, refusal(err)
 	}
 	if dir = task.ProjectOf(dir); dir == "" {
-		return TaskImport{}, refuse("That folder has no .trellis, so it has no tasks to import. Give a project that has one, or a workflow file.")
+		return TaskImport{}, refuse("That folder has no .trellis, so it has no tasks to import. Give a project that has one, a data directory of dsh-workflow, or a workflow file.")
 	}
 	if _, err := s.OpenProject(ctx, dir); err != nil {
 		return TaskImport{}, err

@@ -83,6 +83,10 @@ func (s *Service) Import(ctx context.Context, path string) (WorkflowSummary, err
 	if err != nil {
 		return WorkflowSummary{}, err
 	}
+	if o.foreign != nil {
+		report, err := s.ImportDsh(ctx, ImportRequest{Path: path}, nil)
+		return *cmp.Or(report.Workflow, &WorkflowSummary{}), err
+	}
 	revision, err := s.saveImported(ctx, o)
 	if err != nil {
 		return WorkflowSummary{}, err

@@ -161,7 +161,9 @@ func (s *setup) shieldDefaultModel(rows map[string]row) (row, error) {
 	return row{ID: "settings", Config: object{"path": private}}, os.WriteFile(private, text, 0o600)
 }
 
-// home is where DSH keeps the user's keys, settings and sessions.
+// Home is where DSH keeps the user's keys, settings and sessions, in this environment.
+func Home(env []string) string { return (&setup{env: env}).home() }
+
 func (s *setup) home() string {
 	home := cmp.Or(strings.TrimSpace(process.Getenv(s.env, "DSH_HOME")), "~/.dsh")
 	if rest, ok := strings.CutPrefix(home, "~"); ok {

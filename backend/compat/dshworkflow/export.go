@@ -51,10 +51,7 @@ func Export(flow *workflow.Workflow, names Names) Definition {
 		}
 		d.Nodes = append(d.Nodes, node)
 	}
-	ids, namer := map[string]string{}, workflow.EdgeNamer{}
-	for id, name := range names.Edges {
-		ids[name] = id
-	}
+	ids, namer := names.edgeIDs(), workflow.EdgeNamer{}
 	for _, e := range flow.Edges {
 		name := namer.Next(e.From.ID, e.To.ID)
 		edge := exportEdge(e, flow.Layout[e.From.ID], flow.Bends[name])

@@ -25,6 +25,15 @@ func (n Names) OriginalNode(id string) string { return original(n.Nodes, id) }
 // OriginalField is the definition's name for a run input.
 func (n Names) OriginalField(name string) string { return original(n.Fields, name) }
 
+// edgeIDs is Edges the other way round.
+func (n Names) edgeIDs() map[string]string {
+	ids := make(map[string]string, len(n.Edges))
+	for id, name := range n.Edges {
+		ids[name] = id
+	}
+	return ids
+}
+
 func original(names map[string]string, ours string) string {
 	if names[ours] == ours {
 		return ours

@@ -35,8 +35,14 @@ var (
 	ledToEnd        = noteWording{"end_unreachable", "No path led to the end, so %s has an edge to it."}
 	entryMoved      = noteWording{"loop_entry", "A loop has one way in, so the edge to %s leads to the loop's first node."}
 	boundLowered    = noteWording{"loop_bound", "A node of the loop could run only %s times, so that is the loop's bound."}
-	partialHistory  = noteWording{"history", "Part of the record is missing: %s."}
+	nodeGone        = noteWording{"node_gone", "The workflow no longer has %s, so its outputs were left out."}
+	parentGone      = noteWording{"parent_gone", "It is a rework of %s, which is gone, so its instruction stands for the request."}
+	contentGone     = noteWording{"content_gone", "The file that held %s is gone, so only its beginning was kept."}
+	filesDropped    = noteWording{"files", "The files of %s were left out, and its text was kept."}
 )
+
+// Asks reports whether an answer to a Question would do away with the note.
+func (n Note) Asks() bool { return n.Code == foreignFolder.code || n.Code == retiredModel.code }
 
 type notes []Note
 

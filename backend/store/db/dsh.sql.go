@@ -7,7 +7,23 @@ package db
 
 import (
 	"context"
+
+	"github.com/sqlc-dev/pqtype"
 )
+
+const adoptExecution = `-- name: AdoptExecution :exec
+UPDATE executions SET parent = ? WHERE seq = ?
+`
+
+type AdoptExecutionParams struct {
+	Parent *string
+	Seq    int64
+}
+
+func (q *Queries) AdoptExecution(ctx context.Context, arg AdoptExecutionParams) error {
+	_, err := q.db.ExecContext(ctx, adoptExecution, arg.Parent, arg.Seq)
+	return err
+}
 
 const dshAnswers = `-- name: DshAnswers :many
 SELECT kind, value, answer FROM dsh_answers
@@ -71,6 +87,37 @@ func (q *Queries) DshImport(ctx context.Context, arg DshImportParams) ([]byte, e
 	var digest []byte
 	err := row.Scan(&digest)
 	return digest, err
+}
+
+const endPastAttempt = `-- name: EndPastAttempt :exec
+UPDATE attempts SET status = ?, superseded = ?, output = ?, tokens = ?, notices = ?, error = ?, ended_at = ?, worked = ? WHERE id = ?
+`
+
+type EndPastAttemptParams struct {
+	Status     string
+	Superseded bool
+	Output     int64
+	Tokens     pqtype.NullRawMessage
+	Notices    pqtype.NullRawMessage
+	Error      *string
+	EndedAt    *int64
+	Worked     int64
+	ID         int64
+}
+
+func (q *Queries) EndPastAttempt(ctx context.Context, arg EndPastAttemptParams) error {
+	_, err := q.db.ExecContext(ctx, endPastAttempt,
+		arg.Status,
+		arg.Superseded,
+		arg.Output,
+		arg.Tokens,
+		arg.Notices,
+		arg.Error,
+		arg.EndedAt,
+		arg.Worked,
+		arg.ID,
+	)
+	return err
 }
 
 const forgetEditedImport = `-- name: ForgetEditedImport :exec

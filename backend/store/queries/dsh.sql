@@ -22,3 +22,9 @@ SELECT * FROM dsh_answers;
 
 -- name: PutDshAnswer :exec
 INSERT INTO dsh_answers (kind, value, answer) VALUES (?, ?, ?) ON CONFLICT (kind, value) DO UPDATE SET answer = excluded.answer;
+
+-- name: AdoptExecution :exec
+UPDATE executions SET parent = ? WHERE seq = ?;
+
+-- name: EndPastAttempt :exec
+UPDATE attempts SET status = ?, superseded = ?, output = ?, tokens = ?, notices = ?, error = ?, ended_at = ?, worked = ? WHERE id = ?;

@@ -56,6 +56,7 @@ export async function startBaton(script?: object[]) {
     url: server.url,
     project,
     env,
+    dshHome: env.DSH_HOME as string,
     /** A folder on its PATH. */
     bin: scratch,
     call,

@@ -14,12 +14,14 @@ export interface Methods {
   Board(request: BoardRequest): Promise<Board>;
   BuiltInBudgets(): Promise<ConfigBudgets>;
   BuiltInDocumentBudgets(): Promise<ProjectdocsBudgets>;
+  CancelImport(): Promise<null>;
   CloseBranch(id: string): Promise<null>;
   CommitTask(id: string, message: string): Promise<TaskOutcome>;
   Compare(left: string, right: string): Promise<Comparison>;
   CompareArtifact(left: string, right: string, node: string, name: string): Promise<ArtifactDiff>;
   Completions(ref: string, node: string, key: string): Promise<string[]>;
   Decide(decision: Decision): Promise<string>;
+  DeclineImport(path: string): Promise<null>;
   Delete(ids: string[]): Promise<null>;
   DeleteDocumentList(dir: string, version: string): Promise<null>;
   DeletePreset(id: string): Promise<null>;
@@ -45,6 +47,9 @@ export interface Methods {
   ForgetPermission(dir: string, permission: string): Promise<null>;
   History(request: HistoryRequest): Promise<History>;
   Import(path: string): Promise<WorkflowSummary>;
+  ImportDsh(request: ImportRequest): Promise<ImportReport>;
+  ImportOffer(): Promise<string>;
+  ImportProgress(): Promise<ImportProgress>;
   Inbox(): Promise<InboxItem[]>;
   KnownAgents(): Promise<RosterOffer[]>;
   Land(id: string, which: Unmerged): Promise<null>;
@@ -104,6 +109,7 @@ export interface Methods {
   Step(id: string): Promise<null>;
   Stop(id: string): Promise<null>;
   Storage(): Promise<Storage>;
+  SurveyImport(path: string): Promise<ImportSurvey | null>;
   SyncDraft(id: string, version: number): Promise<Draft | null>;
   Task(id: string): Promise<Task>;
   TaskChanges(id: string): Promise<TaskChanges>;
@@ -544,6 +550,53 @@ export interface HistoryRequest {
   status?: string;
   offset: number;
   limit: number;
+}
+
+export interface ImportCounts {
+  workflows: number;
+  versions: number;
+  templates: number;
+  presets: number;
+  executions: number;
+}
+
+export interface ImportProgress {
+  done: number;
+  total: number;
+}
+
+export interface ImportQuestion {
+  kind: string;
+  value: string;
+  answer: string;
+  uses: number;
+}
+
+export interface ImportRemark {
+  file: string;
+  node: string;
+  message: string;
+}
+
+export interface ImportReport {
+  path: string;
+  workflow?: WorkflowSummary;
+  added: ImportCounts;
+  unchanged: ImportCounts;
+  failed: ImportRemark[];
+  notes: ImportRemark[];
+  questions: ImportQuestion[];
+}
+
+export interface ImportRequest {
+  path: string;
+  answers: ImportQuestion[];
+}
+
+export interface ImportSurvey {
+  path: string;
+  found: ImportCounts;
+  questions: ImportQuestion[];
 }
 
 export interface InboxItem {

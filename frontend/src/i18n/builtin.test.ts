@@ -19,7 +19,7 @@ test("every translated message is one that Baton writes", () => {
   const source = contents(
     import.meta.glob(
       [
-        "../../../backend/{agent/dsh,engine,guard,process,projectdocs,roster,runner,service,workflow}/*.go",
+        "../../../backend/{agent/dsh,compat/dshworkflow,engine,guard,process,projectdocs,roster,runner,service,workflow}/*.go",
         "!**/*_test.go",
       ],
       {

@@ -2,6 +2,7 @@ import { boardEn } from "./board";
 import { costsEn } from "./costs";
 import { documentsEn } from "./documents";
 import { editor } from "./editor.en";
+import { movingEn } from "./moving";
 import { reviewsEn } from "./reviews";
 import { timelineEn } from "./timeline.en";
 
@@ -9,6 +10,7 @@ export const en = {
   ...boardEn,
   ...costsEn,
   ...documentsEn,
+  ...movingEn,
   ...reviewsEn,
   ...timelineEn,
   editor,

@@ -3,6 +3,7 @@ import { costsZh } from "./costs";
 import { documentsZh } from "./documents";
 import { editor } from "./editor.zh";
 import type { en } from "./en";
+import { movingZh } from "./moving";
 import { reviewsZh } from "./reviews";
 import { timelineZh } from "./timeline.zh";
 
@@ -10,6 +11,7 @@ export const zh: typeof en = {
   ...boardZh,
   ...costsZh,
   ...documentsZh,
+  ...movingZh,
   ...reviewsZh,
   ...timelineZh,
   editor,

@@ -5,6 +5,7 @@ import {
   Coins,
   FileInput,
   FileUp,
+  FolderInput,
   FolderOpen,
   History,
   Inbox,
@@ -21,6 +22,8 @@ import { useTranslation } from "react-i18next";
 import { inWindow, transport } from "../api/client";
 import { useAction } from "../api/queries";
 import { language, languages } from "../i18n";
+import { ImportDialog } from "../moving/ImportDialog";
+import { beginImport } from "../moving/importing";
 import { openProject } from "../project/project";
 import { settingsParts } from "../settings/parts";
 import { useAskPath } from "../ui/AskPath";
@@ -44,6 +47,13 @@ export function AppCommands() {
   const open = useAskPath({ kind: "file", dialogTitle: t("workbench.openDialog"), onPath: openWorkflow });
   const copy = useAskPath({ kind: "file", dialogTitle: t("workbench.importDialog"), onPath: importWorkflow });
   const folder = useAskPath({ kind: "folder", dialogTitle: t("project.dialog"), onPath: openProject });
+  const move = useAskPath({
+    kind: "folder",
+    dialogTitle: t("moving.fromFolder"),
+    async onPath(path) {
+      if (!(await beginImport(path))) throw new Error(t("moving.nothingThere"));
+    },
+  });
   const action = useAction(async (command: Command) => command.run());
 
   const go = (link: string) => () => navigate(link);
@@ -52,6 +62,7 @@ export function AppCommands() {
     new: { title: t("workbench.new"), icon: Plus, keys: bound("Mod+N"), run: go(links.workflow("new")) },
     open: { title: t("workbench.open"), icon: FileUp, keys: bound("Mod+O"), run: open.ask },
     import: { title: t("workbench.importDialog"), icon: FileInput, run: copy.ask },
+    move: { title: t("moving.fromFolder"), icon: FolderInput, run: move.ask },
     folder: { title: t("project.dialog"), icon: FolderOpen, keys: bound("Mod+Shift+O"), run: folder.ask },
     workbench: { title: t("nav.workbench"), icon: LayoutGrid, keys: bound("Mod+1"), run: go(links.workbench) },
     reviews: { title: t("nav.reviews"), icon: Inbox, keys: bound("Mod+2"), run: go(links.reviews) },
@@ -112,6 +123,8 @@ export function AppCommands() {
       {open.dialog}
       {copy.dialog}
       {folder.dialog}
+      {move.dialog}
+      <ImportDialog />
       {action.error && (
         <Dialog title={t("palette.failed")} onClose={action.reset}>
           <div className="stack">

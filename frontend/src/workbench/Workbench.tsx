@@ -2,6 +2,7 @@ import "./workbench.css";
 import { FileInput, FileUp, Plus } from "lucide-react";
 import { useTranslation } from "react-i18next";
 import { DocumentsLink } from "../documents/DocumentsLink";
+import { ImportOffer } from "../moving/ImportOffer";
 import { useProject } from "../project/project";
 import { links } from "../shell/route";
 import { AskPath } from "../ui/AskPath";
@@ -50,6 +51,7 @@ export function Workbench() {
     >
       <div className="scroll">
         <div className="sections workbench">
+          <ImportOffer />
           <NoAgent />
           <FirstSteps />
           <ProjectWorkflows />

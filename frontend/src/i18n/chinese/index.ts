@@ -2,6 +2,7 @@ import { agents } from "./agents";
 import { attempts } from "./attempts";
 import { fragments } from "./fragments";
 import { library } from "./library";
+import { moving } from "./moving";
 import { problems } from "./problems";
 import { refusals } from "./refusals";
 import { standard } from "./standard";
@@ -17,7 +18,7 @@ const wrappers: [string, string][] = [
  * @1 is that argument translated in turn, for one that Baton words itself; &1 is a list of alternatives.
  * %i stands for a %s that holds one word, such as a node's id. The first that fits is used.
  */
-export const messages = [...wrappers, ...standard, ...problems, ...refusals, ...agents, ...attempts];
+export const messages = [...wrappers, ...moving, ...standard, ...problems, ...refusals, ...agents, ...attempts];
 
 export const verb = /%(?:\[\d\])?(?:\.\d+)?([sqdvwi])/g;
 
