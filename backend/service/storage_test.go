@@ -31,7 +31,9 @@ func TestTheDatabaseDoesNotGrowWithStreamedOrLongText(t *testing.T) {
 	require.Len(t, execution.Attempts[1].Output, 1288895)
 	require.NoError(t, d.Close())
 	require.Greater(t, sizeOf(t, filepath.Join(d.dirs.Data, "executions", "*", "1.jsonl")), int64(thoughts.Len()))
-	require.Less(t, sizeOf(t, d.database()+"*"), int64(thoughts.Len()))
+	empty := newDesk(t)
+	require.NoError(t, empty.Close())
+	require.Less(t, sizeOf(t, d.database()+"*")-sizeOf(t, empty.database()+"*"), int64(thoughts.Len()/4))
 }
 
 func TestTheLogStaysBoundedAndDeletingReturnsSpace(t *testing.T) {
