@@ -49,7 +49,7 @@ func (c *cli) serve(ctx context.Context, port uint16) error {
 	}
 
 	server := &http.Server{
-		Handler:           httpapi.Handler(api.New(ctx, c.svc, api.Shell{}), c.svc.Watch, frontend.Assets(), token),
+		Handler:           httpapi.Handler(api.New(ctx, c.svc, api.Shell{}), c.svc, frontend.Assets(), token),
 		BaseContext:       func(net.Listener) context.Context { return ctx }, // ends the event streams
 		ReadHeaderTimeout: 10 * time.Second,
 	}

@@ -10,6 +10,7 @@ import (
 	"reflect"
 
 	"baton/app/api"
+	"baton/app/httpapi/rest"
 )
 
 const maxBody = 32 << 20
@@ -36,13 +37,13 @@ func calls(methods *api.API) http.HandlerFunc {
 		results := method.Call(args)
 		switch failure, _ := reflect.TypeAssert[*api.Error](results[len(results)-1]); {
 		case failure != nil && failure.Refused:
-			respond(w, http.StatusBadRequest, failure)
+			rest.Respond(w, http.StatusBadRequest, failure)
 		case failure != nil:
-			respond(w, http.StatusInternalServerError, failure)
+			rest.Respond(w, http.StatusInternalServerError, failure)
 		case len(results) == 1:
-			respond(w, http.StatusOK, nil)
+			rest.Respond(w, http.StatusOK, nil)
 		default:
-			respond(w, http.StatusOK, results[0].Interface())
+			rest.Respond(w, http.StatusOK, results[0].Interface())
 		}
 	}
 }

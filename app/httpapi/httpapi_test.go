@@ -30,7 +30,7 @@ func setup(t *testing.T, assets fstest.MapFS, token string) (http.Handler, *serv
 	svc, err := service.Open(t.Context(), service.Options{Dirs: paths.Under(t.TempDir())})
 	require.NoError(t, err)
 	t.Cleanup(func() { _ = svc.Close() })
-	return httpapi.Handler(api.New(t.Context(), svc, api.Shell{}), svc.Watch, assets, token), svc
+	return httpapi.Handler(api.New(t.Context(), svc, api.Shell{}), svc, assets, token), svc
 }
 
 // send makes a request as the page would, but for the headers given as name and value.
@@ -120,7 +120,7 @@ func TestAccess(t *testing.T) {
 	}
 
 	t.Run("TheStreamNeedsTheTokenInTheHeader", func(t *testing.T) {
-		assert.Equal(t, http.StatusUnauthorized, send(handler, "GET", "/api/events?token="+token, "", "Authorization", "").Code)
+		assert.Equal(t, http.StatusUnauthorized, send(handler, "GET", "/api/changes?token="+token, "", "Authorization", "").Code)
 	})
 
 	t.Run("AnEmptyTokenOpensNothing", func(t *testing.T) {
@@ -144,11 +144,11 @@ func TestPages(t *testing.T) {
 	})
 }
 
-func TestEventsOpenAtOnceFollowChangesAndEndWithTheService(t *testing.T) {
+func TestChangesOpenAtOnceFollowTheStoreAndEndWithTheService(t *testing.T) {
 	handler, svc := setup(t, built, token)
 	server := httptest.NewServer(handler)
 	defer server.Close()
-	request, err := http.NewRequestWithContext(t.Context(), http.MethodGet, server.URL+"/api/events", nil)
+	request, err := http.NewRequestWithContext(t.Context(), http.MethodGet, server.URL+"/api/changes", nil)
 	require.NoError(t, err)
 	request.Header.Set("Authorization", "Bearer "+token)
 	response, err := server.Client().Do(request)

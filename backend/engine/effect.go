@@ -147,9 +147,10 @@ type DeadlinePassed struct{ Review int }
 
 // NodeMoved records a node's new status.
 type NodeMoved struct {
-	Path   string
-	Status Status
-	Taken  []int // indexes of the edges it takes
+	Path    string
+	Status  Status
+	Taken   []int          // indexes of the edges it takes
+	Refused *workflow.Loop // that it would have sent round again, had there been a round left
 }
 
 func (Start) effect()             {}

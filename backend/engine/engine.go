@@ -111,6 +111,9 @@ func (s *State) Status() Status {
 // Busy reports whether the execution needs a driver: an attempt is live, or one is due after a wait.
 func (s *State) Busy() bool { return len(s.live) > 0 || s.counting() }
 
+// Paused reports whether a pause holds, also while attempts are still finishing.
+func (s *State) Paused() bool { return s.paused }
+
 // Reason says why the execution failed or stopped.
 func (s *State) Reason() string { return s.reason }
 

@@ -17,6 +17,7 @@ type Started struct {
 	Budgets  Budgets             `json:"budgets,omitzero"`
 	Cast     workflow.Cast       `json:"cast,omitempty"`
 	Approved []string            `json:"approved,omitempty"` // commands that a person has approved beforehand
+	Restores *Ref                `json:"restores,omitempty"` // the earlier version that Legacy puts back, for the record
 }
 
 // Budgets are the user's settings as the execution began, for a workflow that names none. Zero is the default.
@@ -138,16 +139,17 @@ type Told struct {
 
 // Decided is a person's decision.
 type Decided struct {
-	Review int              `json:"review"`
-	Action workflow.Action  `json:"action"`
-	Reason string           `json:"reason,omitempty"`
-	To     string           `json:"to,omitempty"`     // the path that a rejection goes to
-	Picked []string         `json:"picked,omitempty"` // ids of the review's choices
-	Edit   *workflow.Result `json:"edit,omitempty"`   // the one artifact replaced, and what a new output implies
-	Model  string           `json:"model,omitempty"`
-	Budget int64            `json:"budget,omitempty"`
-	Mute   bool             `json:"mute,omitempty"`
-	Always bool             `json:"always,omitempty"` // a permission holds for the whole project
+	Review   int              `json:"review"`
+	Action   workflow.Action  `json:"action"`
+	Reason   string           `json:"reason,omitempty"`
+	To       string           `json:"to,omitempty"`       // the path that a rejection goes to
+	Picked   []string         `json:"picked,omitempty"`   // ids of the review's choices
+	Edit     *workflow.Result `json:"edit,omitempty"`     // the one artifact replaced, and what a new output implies
+	Restores int              `json:"restores,omitempty"` // the earlier version that Edit is, for the record
+	Model    string           `json:"model,omitempty"`
+	Budget   int64            `json:"budget,omitempty"`
+	Mute     bool             `json:"mute,omitempty"`
+	Always   bool             `json:"always,omitempty"` // a permission holds for the whole project
 }
 
 // Expired says that a review's time is up.

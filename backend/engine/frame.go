@@ -139,8 +139,10 @@ func (s *State) move(n *node, status Status) {
 	}
 	if status == Completed && n.item == nil {
 		for _, e := range n.def.Out {
-			if n.frame.edge(e).chosen {
+			if state := n.frame.edge(e); state.chosen {
 				moved.Taken = append(moved.Taken, e.Index)
+			} else if state.refused {
+				moved.Refused = e.Closes
 			}
 		}
 	}

@@ -36,6 +36,7 @@ func (s *State) openOutputGate(v *visit) {
 func (s *State) openEdgeGate(f *frame, e *workflow.Edge) *review {
 	source, state := f.node(e.From), f.edge(e)
 	r := s.judge(source, KindEdge, fmt.Sprintf("Review what %s hands to %s.", source.path, e.To.ID))
+	r.Edge = &e.Index
 	r.accept = func(Decided) {
 		state.approved = true
 		if e.Closes != nil {

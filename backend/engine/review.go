@@ -40,6 +40,7 @@ type Review struct {
 	Judges     []Ref             `json:"judges,omitempty"`
 	Permission string            `json:"permission,omitempty"`
 	Command    string            `json:"command,omitempty"`  // the one that an edit replaces
+	Edge       *int              `json:"edge,omitempty"`     // the index of the one that it gates
 	Outdates   int               `json:"outdates,omitempty"` // the review that it replaces, whose files had changed
 }
 

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"baton/backend/artifact"
+	"baton/backend/engine"
 	"baton/backend/store"
 	"baton/backend/store/db"
 	"baton/backend/workflow"
@@ -57,6 +58,10 @@ func (s *Service) findArtifact(ctx context.Context, q *db.Queries, execution db.
 	if err != nil {
 		return Artifact{}, workflow.Artifact{}, err
 	}
+	return s.wholeArtifact(row)
+}
+
+func (s *Service) wholeArtifact(row db.Artifact) (Artifact, workflow.Artifact, error) {
 	view, malformed := artifactView(db.ArtifactsRow{
 		Node: row.Node, Name: row.Name, Version: row.Version, Kind: row.Kind, Author: row.Author, Size: row.Size, CreatedAt: row.CreatedAt, Files: row.Files,
 	})
@@ -101,6 +106,15 @@ func (s *Service) Export(ctx context.Context, id string, ref ArtifactRef, path s
 // execution has ended, in a rework that runs everything after the node. It returns the id of the
 // execution that has it.
 func (s *Service) Restore(ctx context.Context, id string, ref ArtifactRef) (string, error) {
+	return s.restore(ctx, id, ref, false)
+}
+
+// RestorePaused is Restore, but a rework that it starts runs nothing until it is resumed.
+func (s *Service) RestorePaused(ctx context.Context, id string, ref ArtifactRef) (string, error) {
+	return s.restore(ctx, id, ref, true)
+}
+
+func (s *Service) restore(ctx context.Context, id string, ref ArtifactRef, paused bool) (string, error) {
 	view, content, err := s.artifact(ctx, id, ref)
 	if err != nil {
 		return "", err
@@ -131,5 +145,6 @@ func (s *Service) Restore(ctx context.Context, id string, ref ArtifactRef) (stri
 	if err != nil {
 		return "", refusal(err)
 	}
+	plan.Started.Paused, plan.Started.Restores = paused, &engine.Ref{Path: view.Node, Name: view.Name, Version: view.Version}
 	return s.start(ctx, plan)
 }

@@ -56,7 +56,7 @@ func (s *Service) Decide(ctx context.Context, d Decision) (string, error) {
 	err = s.runner.Submit(ctx, execution.ID, func(state *engine.State) (_ engine.Event, err error) {
 		decided := engine.Decided{
 			Review: store.Number(review.ID), Action: d.Action, Reason: d.Reason, To: d.To, Picked: d.Picked,
-			Model: d.Model, Budget: d.Budget, Mute: d.Mute, Always: d.Always,
+			Model: d.Model, Budget: d.Budget, Mute: d.Mute, Always: d.Always, Restores: d.Version,
 		}
 		if content != nil {
 			decided.Edit = &workflow.Result{Artifacts: []workflow.Artifact{*content}}

@@ -17,9 +17,6 @@ import (
 // ErrNoDshWorkflow is the error for an id or a revision that no workflow has.
 var ErrNoDshWorkflow = errors.New("there is no such workflow or revision")
 
-// dshTime is how dsh-workflow writes a time, in UTC.
-const dshTime = "2006-01-02T15:04:05.000Z"
-
 // DshWorkflow is a revision of a workflow as a script for dsh-workflow sees it.
 type DshWorkflow struct {
 	ID         string // the script's, or Baton's for a workflow that was made here
@@ -51,7 +48,7 @@ func (s *Service) SaveDshWorkflow(ctx context.Context, definition json.RawMessag
 		if view.Workflow, view.Revision = owner.ID, int(owner.Revision)+1; keepRevision {
 			view.Revision = max(view.Revision, t.def.Revision)
 		}
-		if t.original, err = dshworkflow.With(t.original, map[string]any{"revision": view.Revision, "updatedAt": now.UTC().Format(dshTime)}); err != nil {
+		if t.original, err = dshworkflow.With(t.original, map[string]any{"revision": view.Revision, "updatedAt": dshworkflow.Stamp(now)}); err != nil {
 			return err
 		}
 		view.Definition = t.original
@@ -169,9 +166,9 @@ func (s *Service) dshView(ctx context.Context, owner db.Workflow) (DshWorkflow, 
 	if err != nil {
 		return view, err
 	}
-	now.Revision, now.UpdatedAt = view.Revision, time.UnixMicro(times.Newest).UTC().Format(dshTime)
+	now.Revision, now.UpdatedAt = view.Revision, dshworkflow.Stamp(time.UnixMicro(times.Newest))
 	if view.Definition == nil {
-		now.ID, now.CreatedAt = view.ID, time.UnixMicro(times.Oldest).UTC().Format(dshTime)
+		now.ID, now.CreatedAt = view.ID, dshworkflow.Stamp(time.UnixMicro(times.Oldest))
 		view.Definition, err = json.Marshal(now)
 		return view, err
 	}

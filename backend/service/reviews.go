@@ -30,7 +30,7 @@ func reviewView(row db.Review, execution, workflowName string) (Review, error) {
 	}
 	return Review{
 		ID: id(store.Number(row.ID)), Outdates: id(detail.Outdates), Execution: execution, Workflow: workflowName,
-		Node: row.Node, Kind: row.Kind, Message: row.Message, Actions: orEmpty(detail.Actions), Multiple: detail.Multiple, Command: detail.Command,
+		Node: row.Node, Kind: row.Kind, Message: row.Message, Actions: orEmpty(detail.Actions), Multiple: detail.Multiple, Command: detail.Command, Edge: detail.Edge,
 		Choices:   listOf(detail.Choices, func(c engine.Choice) Choice { return Choice(c) }),
 		Artifacts: listOf(detail.Judges, func(r engine.Ref) ArtifactRef { return ArtifactRef{r.Path, r.Name, r.Version} }),
 		Status:    row.Status, Action: workflow.Action(row.Verb), Reason: row.Reason,

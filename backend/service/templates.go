@@ -54,11 +54,17 @@ func (s *Service) SavePreset(ctx context.Context, ref, node, id string) (Templat
 }
 
 // DeleteTemplate removes one of the user's templates.
-func (s *Service) DeleteTemplate(_ context.Context, id string) error {
-	return refusalIf[*library.Refusal](s.library.DeleteTemplate(id))
+func (s *Service) DeleteTemplate(ctx context.Context, id string) error {
+	if err := s.library.DeleteTemplate(id); err != nil {
+		return refusalIf[*library.Refusal](err)
+	}
+	return s.forgetOriginal(ctx, library.TemplatePrefix+id)
 }
 
 // DeletePreset removes one of the user's presets.
-func (s *Service) DeletePreset(_ context.Context, id string) error {
-	return refusalIf[*library.Refusal](s.library.DeletePreset(id))
+func (s *Service) DeletePreset(ctx context.Context, id string) error {
+	if err := s.library.DeletePreset(id); err != nil {
+		return refusalIf[*library.Refusal](err)
+	}
+	return s.forgetOriginal(ctx, workflow.PresetPrefix+id)
 }

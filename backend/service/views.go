@@ -162,6 +162,8 @@ type Review struct {
 	OpenedAt  time.Time         `json:"opened_at"`
 	Deadline  *time.Time        `json:"deadline"`
 	ClosedAt  *time.Time        `json:"closed_at"`
+
+	Edge *int `json:"-"` // the index of the one that it gates
 }
 
 // Choice is a way on that a person can pick.

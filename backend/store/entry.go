@@ -100,6 +100,9 @@ func (e *Entry) seal(ctx context.Context) error {
 		j.entries++
 		err = e.q.AddEntry(ctx, db.AddEntryParams{ID: j.span.Row(j.entries), At: e.at, Driven: e.driven, Events: events})
 	}
+	if err == nil && e.records != nil && !e.before.busy {
+		err = e.q.AddWake(ctx, j.span.Row(j.entries))
+	}
 	if err != nil {
 		return fmt.Errorf("append to the log: %w", err)
 	}

@@ -26,6 +26,7 @@ type Journal struct {
 	owed      []engine.Effect // commands that no driver has taken up
 	meters    map[int]engine.AttemptMetered
 	watches   stopwatches
+	witness   func(engine.Event, []engine.Effect) // set by a Chronicle
 }
 
 // Plan is an execution that does not exist yet.
@@ -171,7 +172,9 @@ func (j *Journal) replay(entry db.Entry) error {
 		if err != nil {
 			return err
 		}
-		j.fold(event)
+		if effects := j.fold(event); j.witness != nil {
+			j.witness(event, effects)
+		}
 	}
 	if entry.Driven {
 		j.owed = nil

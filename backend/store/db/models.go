@@ -181,6 +181,11 @@ type Unmerged struct {
 	LandedAt  *int64
 }
 
+type Wake struct {
+	Serial int64
+	Entry  int64
+}
+
 type Workflow struct {
 	ID       string
 	Origin   string

@@ -35,7 +35,7 @@ export function httpTransport(): Transport {
     const watch = () => setTimeout(() => silence.abort(), silenceMs);
     let watchdog = watch();
     try {
-      const { body } = await request("events", { signal: silence.signal });
+      const { body } = await request("changes", { signal: silence.signal });
       connection.set("connected");
       const parser = createParser({ onEvent: onChange });
       const reader = body?.pipeThrough(new TextDecoderStream()).getReader();

@@ -13,11 +13,11 @@ import (
 // heartbeat lets a page tell a quiet stream from a dead one.
 const heartbeat = 10 * time.Second
 
-// events streams changes. It opens with an empty one, sent once it is watching: a client that
+// changes streams them. It opens with an empty one, sent once it is watching: a client that
 // reads the state again on every event therefore misses nothing, however long it was away.
-func events(changes func(context.Context) <-chan service.Change) http.HandlerFunc {
+func changes(watchFor func(context.Context) <-chan service.Change) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
-		watch := changes(r.Context())
+		watch := watchFor(r.Context())
 		beats := time.NewTicker(heartbeat)
 		defer beats.Stop()
 
