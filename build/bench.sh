@@ -48,6 +48,7 @@ bench Board ./backend/service 20
 page BoardPage board-speed
 page Costs costs
 bench EditDraft ./backend/service 20
+bench Tools ./app/mcp 10
 bench DSH ./app/scenarios 10
 bench Writer ./app/scenarios 3
 window History 5

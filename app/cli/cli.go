@@ -52,7 +52,7 @@ func Main(args []string, window Window) int {
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second signal ends the process at once
 
-	c := &cli{began: time.Now(), stdout: display(os.Stdout), stderr: display(os.Stderr), options: service.Options{Dirs: paths.User()}}
+	c := &cli{began: time.Now(), stdout: display(os.Stdout), stderr: display(os.Stderr), options: service.Options{Dirs: paths.User(), AgentShell: agentVariable() != ""}}
 	root := c.rootCommand(window)
 	root.SetArgs(args)
 	root.SetOut(c.stdout)

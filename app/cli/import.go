@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 
 	"github.com/spf13/cobra"
+
+	"baton/backend/service"
 )
 
 func (c *cli) importCommand() *cobra.Command {
@@ -31,14 +33,17 @@ func (c *cli) importCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return c.printLine(saved, savedLine, saved.Name, saved.ID, saved.Revision)
+			return c.printLine(saved, "%s", savedLine(saved))
 		}))
 	cmd.Flags().StringArrayVar(&folders, "folder", nil, "`OLD=NEW`: where a folder that dsh-workflow's files name is here; with no NEW, nowhere")
 	cmd.Flags().StringArrayVar(&models, "model", nil, "`OLD=NEW`: the model to use for one that they name; with no NEW, the agent's own")
 	return cmd
 }
 
-const savedLine = "Saved %s as %s, revision %d."
+func savedLine(saved service.WorkflowSummary) string {
+	return fmt.Sprintf("Saved %s as %s, revision %d.", saved.Name, saved.ID, saved.Revision) +
+		when(!saved.Enabled, " It is disabled until a person runs: baton workflows enable "+saved.ID)
+}
 
 func (c *cli) importTasks(ctx context.Context, dir string) error {
 	found, err := c.svc.ImportTasks(ctx, dir)

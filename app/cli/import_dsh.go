@@ -98,7 +98,7 @@ func (c *cli) importProgress() func(service.ImportProgress) {
 
 func writeImport(w io.Writer, report service.ImportReport) {
 	if saved := report.Workflow; saved != nil {
-		fmt.Fprintf(w, savedLine+"\n", saved.Name, saved.ID, saved.Revision)
+		fmt.Fprintln(w, savedLine(*saved))
 	} else {
 		added, before := report.Added, report.Unchanged
 		fmt.Fprintf(w, "Read %s.\n\n", report.Path)

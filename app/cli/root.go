@@ -49,7 +49,7 @@ func (c *cli) rootCommand(window Window) *cobra.Command {
 	group("Reviews", c.reviewsCommand(), c.reviewCommand(), c.permissionsCommand())
 	group("Workflows", c.validateCommand(), c.importCommand(), c.workflowsCommand(), c.revisionsCommand(),
 		c.templatesCommand(), c.presetsCommand())
-	root.AddCommand(c.serveCommand(), c.agentsCommand(), c.doctorCommand())
+	root.AddCommand(c.serveCommand(), c.mcpCommand(), c.agentsCommand(), c.doctorCommand())
 	return root
 }
 

@@ -5,6 +5,8 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
+
+	"baton/backend/service"
 )
 
 // stopPatience is how long stop waits for another process to halt its agents.
@@ -28,13 +30,8 @@ func (c *cli) awaitEnd(ctx context.Context, id string) error {
 	if _, err := c.svc.Wait(ctx, id); err != nil {
 		return err
 	}
-	patience, cancel := context.WithTimeout(ctx, stopPatience)
-	defer cancel()
-	for changes := c.svc.Watch(patience); patience.Err() == nil; <-changes {
-		if execution, err := c.svc.Timeline(ctx, id); err != nil || execution.EndedAt != nil {
-			return err
-		}
+	if !c.svc.Await(ctx, id, stopPatience, func(e service.Execution) bool { return e.EndedAt != nil }) {
+		c.note("The stop is recorded, but the process that drives the execution has not yet halted it.")
 	}
-	c.note("The stop is recorded, but the process that drives the execution has not yet halted it.")
 	return nil
 }

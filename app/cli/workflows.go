@@ -17,7 +17,7 @@ func (c *cli) workflowsCommand() *cobra.Command {
 			}
 			return printList(c, workflows, "No saved workflows. Save one with: baton import FILE", "ID REVISION NAME",
 				func(w service.WorkflowSummary) []any {
-					return []any{w.ID, w.Revision, w.Name + when(!w.Enabled, " (disabled)")}
+					return []any{w.ID, w.Revision, w.Name + when(!w.Enabled, " (disabled"+when(w.Unseen, ": an agent has changed it")+")")}
 				})
 		}))
 
@@ -25,7 +25,7 @@ func (c *cli) workflowsCommand() *cobra.Command {
 	show := command("show WORKFLOW", "Print a saved workflow as a workflow file",
 		c.withService(func(ctx context.Context, args []string) error { return c.printWorkflow(ctx, args[0], revision) }))
 	show.Flags().IntVar(&revision, "revision", 0, "the revision `number` (default: the current one)")
-	cmd.AddCommand(show)
+	cmd.AddCommand(c.enableCommand(), c.disableCommand(), show)
 	return cmd
 }
 

@@ -42,6 +42,15 @@ func New(configDir string) *Library {
 // Templates lists the built-in templates and then the user's, each in the order of their ids.
 func (l *Library) Templates() ([]Entry, error) { return l.templates.list() }
 
+// TemplateIDs lists the templates without reading them, as far as they can be listed.
+func (l *Library) TemplateIDs() []string {
+	ids, _ := l.templates.ids()
+	return ids
+}
+
+// Builtin reports whether a template ships with Baton.
+func (l *Library) Builtin(id string) bool { return workflow.ValidID(id) && l.templates.builtin(id) }
+
 // Template returns a template's workflow file.
 func (l *Library) Template(id string) ([]byte, error) { return l.templates.read(id) }
 

@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"baton/backend/agent"
+	"baton/backend/agent/rehearsal"
 	"baton/backend/engine"
 	"baton/backend/process"
 	"baton/backend/workflow"
@@ -26,7 +27,7 @@ const (
 // check runs a node's command and observes how it ends.
 func (a *attempt) check() (workflow.Result, error) {
 	if a.execution.Rehearsal {
-		return checkResult("Not run: a rehearsal passes every check.", workflow.Exit{}), nil
+		return rehearsal.Check(), nil
 	}
 	input := filepath.Join(a.inputDir(), "BATON_INPUT.json")
 	if err := errors.Join(os.MkdirAll(a.inputDir(), 0o700), os.WriteFile(input, []byte(a.text), 0o600)); err != nil {

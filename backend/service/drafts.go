@@ -5,6 +5,7 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"strings"
 
 	"baton/backend/store"
 	"baton/backend/store/db"
@@ -34,8 +35,11 @@ type Typed struct {
 }
 
 // OpenDraft returns the draft of a workflow, with any unsaved edits, and makes one if there is none.
-// The reference may also be "new".
+// The reference may also be "new", or name an agent's draft.
 func (s *Service) OpenDraft(ctx context.Context, ref string) (Draft, error) {
+	if id, ok := strings.CutPrefix(ref, DraftPrefix); ok {
+		return s.currentDraft(ctx, id)
+	}
 	name, err := s.originName(ctx, ref)
 	if err != nil {
 		return Draft{}, err
@@ -55,7 +59,11 @@ func (s *Service) OpenDraft(ctx context.Context, ref string) (Draft, error) {
 	if err != nil {
 		return Draft{}, err
 	}
-	view, err := s.SyncDraft(ctx, d.ID, -1)
+	return s.currentDraft(ctx, d.ID)
+}
+
+func (s *Service) currentDraft(ctx context.Context, id string) (Draft, error) {
+	view, err := s.SyncDraft(ctx, id, -1)
 	if err != nil {
 		return Draft{}, err
 	}
@@ -103,6 +111,7 @@ func (s *Service) changeDraft(ctx context.Context, id string, change func(*store
 		if err != nil {
 			return err
 		}
+		defer followInKept(d, d.Text)
 		return change(d, from)
 	})
 	if err != nil {
@@ -121,10 +130,7 @@ func (s *Service) EditDraft(ctx context.Context, request DraftEdit) (Draft, erro
 		case request.Typed != nil:
 			result.File, err = retype(d.Text, *request.Typed)
 		default:
-			result, err = edit.Apply(d.Text, request.Ops, func(id string) ([]byte, error) {
-				preset, err := s.resolver(ctx, from)(from.Source, workflow.PresetPrefix+id)
-				return preset.Text, err
-			})
+			result, err = edit.Apply(d.Text, request.Ops, s.presetsOf(ctx, from))
 		}
 		if err != nil {
 			return refusal(err)
@@ -136,6 +142,13 @@ func (s *Service) EditDraft(ctx context.Context, request DraftEdit) (Draft, erro
 	})
 	view.NewNodes, view.NewEdges = result.Nodes, result.Edges
 	return view, err
+}
+
+func (s *Service) presetsOf(ctx context.Context, from origin) edit.Presets {
+	return func(id string) ([]byte, error) {
+		preset, err := s.resolver(ctx, from)(from.Source, workflow.PresetPrefix+id)
+		return preset.Text, err
+	}
 }
 
 func retype(current []byte, typed Typed) ([]byte, error) {
@@ -212,7 +225,7 @@ func (s *Service) openDrafted(ctx context.Context, id string) (*opened, error) {
 }
 
 func (s *Service) load(ctx context.Context, d db.Draft, from origin) *opened {
-	o := &opened{ref: DraftPrefix + d.ID, owner: from.owner.ID}
+	o := &opened{ref: DraftPrefix + d.ID, owner: from.owner.ID, unkept: d.Unkept}
 	o.definition, o.flow, o.problems = store.Gather(workflow.Source{Key: from.Source.Key, Text: d.Text}, s.resolver(ctx, from))
 	return o
 }

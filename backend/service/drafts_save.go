@@ -11,7 +11,6 @@ import (
 	"path/filepath"
 	"strings"
 
-	"baton/backend/artifact"
 	"baton/backend/atomicfile"
 	"baton/backend/store"
 	"baton/backend/store/db"
@@ -21,6 +20,9 @@ import (
 
 // drawnPrefix begins the origin of a saved workflow that was made in the editor, and not imported.
 const drawnPrefix = "drawn:"
+
+// drawnKey is such an origin. Its last part names a workflow that has no name.
+func drawnKey(id string) string { return drawnPrefix + id + "/Untitled" }
 
 // DraftSave asks for a draft to be saved.
 type DraftSave struct {
@@ -34,8 +36,11 @@ type DraftSave struct {
 // if it cannot be, nothing is saved, and the draft comes back with its Conflict.
 func (s *Service) SaveDraft(ctx context.Context, request DraftSave) (Draft, error) {
 	return s.changeDraft(ctx, request.Draft, func(d *store.Draft, from origin) error {
+		if d.Unkept {
+			return refuseUnkept()
+		}
 		if from.kind == OriginNew || from.kind == OriginTemplate {
-			from.Source.Key = drawnPrefix + d.ID + "/Untitled" // its last part names a workflow that has no name
+			from.Source.Key = drawnKey(d.ID)
 			return s.saveRevision(ctx, d, from)
 		}
 		if d.Conflicted && request.Over == d.Version && !from.outdates(d.Draft) {
@@ -65,12 +70,20 @@ func (s *Service) saveRevision(ctx context.Context, d *store.Draft, from origin)
 		return &InputError{Message: "A saved workflow must be valid. Mend its problems first; your edits are kept meanwhile.", Problems: o.problems}
 	}
 	revision, err := store.Save(ctx, d.Queries, o.flow.Name, o.definition)
-	if err == nil && from.kind == OriginSaved && !strings.HasPrefix(from.Source.Key, drawnPrefix) {
-		err = d.Queries.NoteEditedImport(ctx, db.NoteEditedImportParams{Workflow: revision.Workflow, Base: from.text()})
+	if err == nil {
+		err = noteEdited(ctx, d.Queries, from)
 	}
 	agree(d, d.Text)
 	d.Origin = revision.Workflow
 	return err
+}
+
+// noteEdited keeps what an imported workflow was before its first edit, for the next import to merge with.
+func noteEdited(ctx context.Context, q *db.Queries, from origin) error {
+	if from.kind != OriginSaved || strings.HasPrefix(from.Source.Key, drawnPrefix) {
+		return nil
+	}
+	return q.NoteEditedImport(ctx, db.NoteEditedImportParams{Workflow: from.owner.ID, Base: from.text()})
 }
 
 // saveImported saves a file as a revision. If the workflow has been edited since that file was last
@@ -85,7 +98,7 @@ func (s *Service) saveImported(ctx context.Context, o *opened) (revision store.R
 			}
 		}
 		if err == nil || errors.Is(err, sql.ErrNoRows) {
-			revision, err = store.Save(ctx, q, o.flow.Name, o.definition)
+			revision, err = s.saveFromOutside(ctx, q, o.flow.Name, o.definition)
 		}
 		return err
 	})
@@ -98,13 +111,12 @@ func (s *Service) mergeImport(ctx context.Context, file workflow.Source, edited 
 			return o, nil
 		}
 	}
-	diff, err := s.textDiff(edited.Source, file.Text)
+	patch, err := s.patchBetween(edited.Source, file.Text)
 	if err != nil {
 		return nil, err
 	}
-	patches := listOf(diff.Files, func(file artifact.FileDiff) string { return file.Patch })
 	return nil, refuse("The saved workflow was edited after %s was imported, and the two changes conflict. Make them agree, in the file or in the editor. The file differs thus:\n%s",
-		file.Key, strings.Join(patches, ""))
+		file.Key, patch)
 }
 
 // writeWorkflowFile replaces a file whole or not at all, through any link, and keeps its permissions.
@@ -152,28 +164,6 @@ func (s *Service) saved(ctx context.Context, ref string) (db.Workflow, error) {
 		err = refuseWithUsage("`baton workflows` lists those that are.", "%s is not a saved workflow.", ref)
 	}
 	return owner, err
-}
-
-// EnableWorkflow says whether a saved workflow may be run. A disabled one can still be rehearsed.
-func (s *Service) EnableWorkflow(ctx context.Context, ref string, enabled bool) error {
-	owner, err := s.saved(ctx, ref)
-	if err != nil {
-		return err
-	}
-	return s.store.Write(ctx, func(q *db.Queries) error {
-		return q.EnableWorkflow(ctx, db.EnableWorkflowParams{ID: owner.ID, Enabled: enabled})
-	})
-}
-
-func (s *Service) vetEnabled(ctx context.Context, o *opened) error {
-	if o.owner == "" {
-		return nil
-	}
-	owner, err := s.store.Queries().Workflow(ctx, o.owner)
-	if err == nil && !owner.Enabled {
-		return refuse("The workflow %q is disabled. Enable it in its editor, or rehearse it.", owner.Name)
-	}
-	return err
 }
 
 // DeleteWorkflow removes a saved workflow and its drafts. Its executions keep the revisions that they ran.

@@ -22,6 +22,8 @@ type Draft struct {
 	Unsaved  bool     `json:"unsaved"`
 	Missing  bool     `json:"missing"` // its file is gone, and saving writes it again
 	Enabled  bool     `json:"enabled"`
+	Unseen   bool     `json:"unseen"` // its saved workflow holds an agent's changes that no person has enabled
+	Unkept   bool     `json:"unkept"` // it holds an agent's changes itself, to keep or undo
 	CanUndo  bool     `json:"can_undo"`
 	CanRedo  bool     `json:"can_redo"`
 	Workflow Workflow `json:"workflow"`
@@ -54,7 +56,7 @@ func (s *Service) draftView(ctx context.Context, d db.Draft) (Draft, error) {
 		return Draft{}, err
 	}
 	view := Draft{
-		ID: d.ID, Version: d.Version, Origin: d.Origin, Kind: from.kind, Unsaved: !bytes.Equal(d.Text, d.Base), Missing: from.missing,
+		ID: d.ID, Version: d.Version, Origin: d.Origin, Kind: from.kind, Unsaved: !bytes.Equal(d.Text, d.Base), Missing: from.missing, Unkept: d.Unkept,
 		Enabled: from.kind != OriginSaved || from.owner.Enabled, Presets: map[string]json.RawMessage{}, Lines: []int{}, Places: []EdgePlace{},
 	}
 	var parsing sync.WaitGroup
@@ -73,7 +75,8 @@ func (s *Service) draftView(ctx context.Context, d db.Draft) (Draft, error) {
 		}
 	}
 
-	var errs [4]error
+	var errs [5]error
+	view.Unseen, errs[4] = s.store.Queries().IsUnseen(ctx, db.IsUnseenParams{Workflow: from.owner.ID, Number: from.owner.Revision})
 	view.CanUndo, errs[0] = s.store.Queries().HasDraftStep(ctx, db.HasDraftStepParams{Draft: d.ID, Number: d.Step})
 	view.CanRedo, errs[1] = s.store.Queries().HasDraftStep(ctx, db.HasDraftStepParams{Draft: d.ID, Number: d.Step + 1})
 	if d.Conflicted {

@@ -89,7 +89,8 @@ func addDshRevision(ctx context.Context, q *db.Queries, owner db.Workflow, numbe
 	if err := store.AddRevision(ctx, q, owner, number, o.flow.Name, o.definition, at); err != nil {
 		return err
 	}
-	return q.PutDshDefinition(ctx, db.PutDshDefinitionParams{Workflow: owner.ID, Revision: number, Definition: o.foreign.original})
+	return errors.Join(store.CarryUnseen(ctx, q, store.Revision{Workflow: owner.ID, Number: owner.Revision}, false),
+		q.PutDshDefinition(ctx, db.PutDshDefinitionParams{Workflow: owner.ID, Revision: number, Definition: o.foreign.original}))
 }
 
 // savedAsDsh finds a saved workflow by the id that a script knows it by.

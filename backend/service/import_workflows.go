@@ -104,6 +104,7 @@ func (im *importer) workflow(ctx context.Context, file string, o *opened, saves 
 		if owner, err = store.Owner(ctx, q, true, o.definition.Source.Key); err != nil {
 			return err
 		}
+		had := store.Revision{Workflow: owner.ID, Number: owner.Revision}
 		// A workflow that was deleted here comes back only when its own file is named.
 		changed = !bytes.Equal(before, digestOf(o.foreign.Text)) && (before == nil || owner.Revision > 0) || im.single && owner.Revision == 0
 		merged, err := im.withEdits(ctx, q, o, changed)
@@ -116,7 +117,7 @@ func (im *importer) workflow(ctx context.Context, file string, o *opened, saves 
 			err = errors.Join(err, noteImported(ctx, q, dshworkflow.Versions, save.file, nil))
 		}
 		if err == nil && changed {
-			err = saveCurrent(ctx, q, &owner, o, merged)
+			err = errors.Join(saveCurrent(ctx, q, &owner, o, merged), store.CarryUnseen(ctx, q, had, im.options.AgentShell))
 		}
 		if err == nil && owner.Revision > 0 {
 			owner, err = q.Workflow(ctx, owner.ID)

@@ -3,10 +3,9 @@ package service
 import (
 	"cmp"
 	"context"
-	"slices"
 	"strings"
 
-	"baton/backend/agent"
+	"baton/backend/builder"
 	"baton/backend/process"
 	"baton/backend/store"
 	"baton/backend/workflow"
@@ -55,11 +54,10 @@ func (s *Service) vetAgent(ctx context.Context, name string, n *workflow.Node) e
 	if err != nil {
 		return err
 	}
-	ids := listOf(models, func(model agent.Model) string { return model.ID })
-	// A name may be qualified by its provider, which the agent itself will check.
-	if len(ids) == 0 || slices.ContainsFunc(ids, func(id string) bool { return id == n.Model || strings.HasSuffix(n.Model, "/"+id) }) {
+	if builder.Offers(models, n.Model) {
 		return nil
 	}
+	ids := builder.ModelIDs(models)
 	return refuse("%s names the model %q, which the agent %s does not offer.%s It offers: %s.", n.ID, n.Model, name, didYouMean(n.Model, ids), strings.Join(ids, ", "))
 }
 

@@ -1,6 +1,7 @@
 package service
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -18,15 +19,13 @@ import (
 	"baton/backend/workflow"
 )
 
-// storedPrefix begins the key of a source inside a saved workflow: stored:ID#KEY.
-const storedPrefix = "stored:"
-
 // opened is a workflow that a reference led to.
 type opened struct {
 	ref        string
 	definition store.Definition
 	revision   store.Revision // zero unless it was read from the store
 	owner      string         // the stored workflow that it is a revision or a draft of
+	unkept     bool           // it is a draft with an agent's changes that no person has kept
 	flow       *workflow.Workflow
 	problems   []workflow.Problem
 	foreign    *translated // set for a file of dsh-workflow's
@@ -51,6 +50,12 @@ func (s *Service) open(ctx context.Context, ref string, revision int) (*opened, 
 		return s.openDrafted(ctx, id)
 	}
 	source, foreign, err := s.translatedSource(ref)
+	if err == nil && filepath.Base(ref) == ref {
+		// A file that was given a saved workflow's id for a name must not run in its place.
+		if owner, unknown := s.store.Queries().Workflow(ctx, ref); unknown == nil {
+			revision = cmp.Or(revision, int(owner.Revision))
+		}
+	}
 	if errors.Is(err, fs.ErrNotExist) || revision != 0 {
 		owner, err := s.stored(ctx, ref)
 		if err != nil {
@@ -171,7 +176,7 @@ func (s *Service) stored(ctx context.Context, ref string) (db.Workflow, error) {
 // include resolves a preset, or a subworkflow: a file beside the one that names it, a saved
 // workflow or a template, in that order.
 func (s *Service) include(ctx context.Context, from workflow.Source, ref string) (workflow.Source, error) {
-	if inner, ok := strings.CutPrefix(from.Key, storedPrefix); ok {
+	if inner, ok := strings.CutPrefix(from.Key, store.StoredPrefix); ok {
 		id, key, _ := strings.Cut(inner, "#")
 		return s.includeStored(ctx, id, func(d *store.Definition) (workflow.Source, error) {
 			return d.Resolve(workflow.Source{Key: key}, ref)
@@ -199,7 +204,9 @@ func (s *Service) include(ctx context.Context, from workflow.Source, ref string)
 	if source, err := s.source(library.TemplatePrefix + ref); err == nil {
 		return source, nil
 	}
-	return workflow.Source{}, fmt.Errorf("%q is not a file beside this one, a saved workflow or a template", ref)
+	saved, _ := s.store.Queries().SavedWorkflows(ctx) // without them the error only says less
+	known := slices.Concat(listOf(saved, func(w db.Workflow) string { return w.Name }), s.library.TemplateIDs())
+	return workflow.Source{}, fmt.Errorf("%q is not a file beside this one, a saved workflow or a template%s", ref, workflow.DidYouMean(ref, known))
 }
 
 // includeStored picks a source from a saved workflow, whose own includes stay as they were saved.
@@ -213,6 +220,6 @@ func (s *Service) includeStored(ctx context.Context, id string, pick func(*store
 		return workflow.Source{}, err
 	}
 	source, err := pick(&definition)
-	source.Key = storedPrefix + id + "#" + source.Key
+	source.Key = store.StoredPrefix + id + "#" + source.Key
 	return source, err
 }

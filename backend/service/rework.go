@@ -39,6 +39,11 @@ func (s *Service) Rework(ctx context.Context, request ReworkRequest) (string, er
 		if len(current.problems) > 0 {
 			return "", &InputError{Message: "The workflow is no longer valid. Mend it, or rework with the original revision.", Usage: originalUsage, Problems: current.problems}
 		}
+		if !plan.Rehearsal {
+			if err := s.vetSeen(ctx, current); err != nil {
+				return "", err
+			}
+		}
 		plan.Flow, plan.Revision, plan.Definition = current.flow, current.revision, current.definition
 	}
 	if plan.Started, err = parent.State.Rework(plan.Flow, request.Node, request.Reason); err != nil {

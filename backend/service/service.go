@@ -34,6 +34,7 @@ const (
 type Options struct {
 	Dirs       paths.Dirs
 	Rehearse   bool // every new execution is a rehearsal
+	AgentShell bool // an agent, and not a person, has run this command
 	LoginShell bool // take PATH and the rest from the login shell, which a launcher does not
 	Resident   bool // the process stays, so it drives on after a review's time-out
 }
@@ -48,6 +49,7 @@ type Service struct {
 	runner    *runner.Runner
 	vault     *snapshot.Vault
 	env       func() []string
+	described sync.Map // by draft, the latest *describing
 	scanned   sync.Map // the projects whose tasks this process has looked for
 
 	life       context.Context //nolint:containedctx // of what runs in the background, until Close

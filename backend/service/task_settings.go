@@ -98,6 +98,9 @@ func (s *Service) AdaptTrack(ctx context.Context, dir, kind, from string) (strin
 			return current, nil
 		}
 		o, err := s.openRunnable(ctx, cmp.Or(from, current), 0)
+		if err == nil {
+			err = s.vetSeen(ctx, o)
+		}
 		if err != nil {
 			return "", err
 		}

@@ -27,6 +27,9 @@ func templateView(entry library.Entry) Template {
 // SaveTemplate keeps a copy of a workflow as template:ID.
 func (s *Service) SaveTemplate(ctx context.Context, ref, id string) (Template, error) {
 	o, err := s.openRunnable(ctx, ref, 0)
+	if err == nil {
+		err = s.vetSeen(ctx, o)
+	}
 	if err != nil {
 		return Template{}, err
 	}

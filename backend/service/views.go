@@ -203,6 +203,7 @@ type WorkflowSummary struct {
 	Name     string `json:"name"`
 	Revision int    `json:"revision"`
 	Enabled  bool   `json:"enabled"`
+	Unseen   bool   `json:"unseen"` // it holds an agent's changes that no person has enabled
 }
 
 // Revision is one saved version of a workflow.

@@ -44,6 +44,17 @@ func (s *Service) Watch(ctx context.Context) <-chan Change {
 	return changes
 }
 
+// Await waits until an execution is as wanted, whoever drives it, and reports whether that came in time.
+func (s *Service) Await(ctx context.Context, id string, patience time.Duration, wanted func(Execution) bool) bool {
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	for changes := s.Watch(ctx); ; <-changes {
+		if execution, err := s.Timeline(ctx, id); err != nil || wanted(execution) || ctx.Err() != nil {
+			return err == nil && wanted(execution)
+		}
+	}
+}
+
 // watcher remembers what its receiver has been told.
 type watcher struct {
 	*Service

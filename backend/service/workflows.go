@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"baton/backend/artifact"
@@ -69,7 +70,12 @@ func edgeViews(flow *workflow.Workflow) []Edge {
 // Workflows lists the saved workflows, by name.
 func (s *Service) Workflows(ctx context.Context) ([]WorkflowSummary, error) {
 	saved, err := s.store.Queries().SavedWorkflows(ctx)
-	return listOf(saved, workflowSummary), err
+	unseen, unlisted := s.store.Queries().UnseenWorkflows(ctx)
+	return listOf(saved, func(w db.Workflow) WorkflowSummary {
+		summary := workflowSummary(w)
+		summary.Unseen = slices.Contains(unseen, w.ID)
+		return summary
+	}), errors.Join(err, unlisted)
 }
 
 func workflowSummary(w db.Workflow) WorkflowSummary {

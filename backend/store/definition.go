@@ -82,7 +82,7 @@ func (s *Store) Definition(ctx context.Context, revision Revision) (Definition, 
 // Save makes a definition the current revision of the saved workflow from its origin. It is part of
 // the caller's transaction, so that no other save comes between what the caller has read and this one.
 func Save(ctx context.Context, q *db.Queries, name string, d Definition) (Revision, error) {
-	return revise(ctx, q, true, name, d)
+	return save(ctx, q, name, d, false)
 }
 
 // revise returns the workflow's current revision if that is this definition, and otherwise adds one.

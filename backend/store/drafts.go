@@ -39,7 +39,7 @@ func (s *Store) ChangeDraft(ctx context.Context, id string, change func(*Draft) 
 
 // PutDraft adds or replaces a draft.
 func PutDraft(ctx context.Context, q *db.Queries, d db.Draft) error {
-	d.Base, d.Theirs, d.Text = blob(d.Base), blob(d.Theirs), blob(d.Text)
+	d.Base, d.Theirs, d.Text, d.Kept = blob(d.Base), blob(d.Theirs), blob(d.Text), blob(d.Kept)
 	return q.PutDraft(ctx, db.PutDraftParams(d))
 }
 

@@ -25,7 +25,7 @@ func (in *RunInput) Parse(typed string) (Artifact, error) {
 	case InputSelect:
 		if kind = KindText; !slices.Contains(in.Options, text) {
 			_, err := refuse(oneOf(in.Options))
-			return Artifact{}, fmt.Errorf("%w%s", err, didYouMean(text, in.Options))
+			return Artifact{}, fmt.Errorf("%w%s", err, DidYouMean(text, in.Options))
 		}
 	case InputNumber:
 		number, err := strconv.ParseFloat(text, 64)

@@ -266,7 +266,7 @@ func (r *reader) didYouMean(word string, known []string) string {
 	if len(r.problems) > maxSuggestions {
 		return ""
 	}
-	return didYouMean(word, known)
+	return DidYouMean(word, known)
 }
 
 func (r *reader) reportUnknownNode(line int, where, id string) {
@@ -274,5 +274,5 @@ func (r *reader) reportUnknownNode(line int, where, id string) {
 	for i := 0; i < len(r.flow.Nodes) && len(r.problems) <= maxSuggestions; i++ {
 		ids = append(ids, r.flow.Nodes[i].ID)
 	}
-	r.report(unknownNode.at(line, where, id, didYouMean(id, ids)))
+	r.report(unknownNode.at(line, where, id, DidYouMean(id, ids)))
 }

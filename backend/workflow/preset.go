@@ -118,7 +118,7 @@ func NodeSource(text []byte, id string) ([]byte, error) {
 		for key := range pairs(nodes.value) {
 			ids = append(ids, key.Value)
 		}
-		return nil, fmt.Errorf("the workflow has no node %q%s", id, didYouMean(id, ids))
+		return nil, fmt.Errorf("the workflow has no node %q%s", id, DidYouMean(id, ids))
 	}
 	node.value.Style = 0
 	var source bytes.Buffer

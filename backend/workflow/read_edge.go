@@ -111,7 +111,7 @@ func (r *reader) checkCargo(n *Node) {
 		}
 		for _, name := range names {
 			if offered := r.offeredBy(n); name != "" && name != n.ID && !slices.Contains(offered, name) {
-				r.reportOn(n.ID, unknownArtifact.at(e.Line, n.ID, name, didYouMean(name, offered), strings.Join(offered, ", ")))
+				r.reportOn(n.ID, unknownArtifact.at(e.Line, n.ID, name, DidYouMean(name, offered), strings.Join(offered, ", ")))
 			}
 		}
 	}

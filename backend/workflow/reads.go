@@ -181,7 +181,7 @@ func (c *readChecker) checkInputRead(e *Expr, use read) {
 		for i := 0; i < len(c.flow.Inputs) && len(c.problems) <= maxSuggestions; i++ {
 			names = append(names, c.flow.Inputs[i].Name)
 		}
-		c.report(unknownInput.at(e.line, e.key, use.field, didYouMean(use.field, names)))
+		c.report(unknownInput.at(e.line, e.key, use.field, DidYouMean(use.field, names)))
 	}
 }
 

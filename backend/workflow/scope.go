@@ -46,13 +46,13 @@ func readsOf(root ast.Node) ([]read, error) {
 		switch name := use.path[0]; {
 		case slices.Contains(finder.declared, name) && !slices.Contains(scopeNames, name):
 		case !slices.Contains(scopeNames, name):
-			return nil, fmt.Errorf("there is nothing named %q%s", name, didYouMean(name, scopeNames))
+			return nil, fmt.Errorf("there is nothing named %q%s", name, DidYouMean(name, scopeNames))
 		case name != "nodes":
 			reads = append(reads, read{name: name, field: use.step(1), against: use.against})
 		case use.step(1) == "" || use.step(2) == "":
 			return nil, errors.New(`a node is read as nodes.ID.output, or as nodes["ID"].output if its id has a hyphen`)
 		case !slices.Contains(resultNames, use.step(2)):
-			return nil, fmt.Errorf("a node's result has nothing named %q%s", use.step(2), didYouMean(use.step(2), resultNames))
+			return nil, fmt.Errorf("a node's result has nothing named %q%s", use.step(2), DidYouMean(use.step(2), resultNames))
 		default:
 			reads = append(reads, read{use.step(1), use.step(2), use.step(3), use.against})
 		}

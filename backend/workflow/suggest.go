@@ -42,8 +42,8 @@ func slips(a, b string) int {
 	return distance
 }
 
-// didYouMean is a remark to put at the end of a sentence about an unknown word, or "".
-func didYouMean(word string, known []string) string {
+// DidYouMean is a remark to put at the end of a sentence about an unknown word, or "".
+func DidYouMean(word string, known []string) string {
 	if closest := Suggest(word, known); closest != "" {
 		return fmt.Sprintf(" (did you mean %q?)", closest)
 	}

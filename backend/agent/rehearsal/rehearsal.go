@@ -11,6 +11,7 @@ import (
 
 	"baton/backend/agent"
 	"baton/backend/contract"
+	"baton/backend/workflow"
 )
 
 type simulated struct{}
@@ -38,6 +39,12 @@ func (simulated) Run(ctx context.Context, turn agent.Turn, report func(agent.Eve
 }
 
 func (simulated) Close() error { return nil }
+
+// Check returns the result of a check in a rehearsal.
+func Check() workflow.Result {
+	output := workflow.Artifact{Name: workflow.OutputName, Kind: workflow.KindText, Text: "Not run: a rehearsal passes every check."}
+	return workflow.Result{Artifacts: []workflow.Artifact{output}, Exit: &workflow.Exit{}}
+}
 
 func write(dir, path, text string) error {
 	root, err := os.OpenRoot(dir)

@@ -54,7 +54,7 @@ func (q *Queries) DeleteUnrunRevisions(ctx context.Context, workflow string) err
 }
 
 const draft = `-- name: Draft :one
-SELECT id, origin, version, step, conflicted, base, theirs, text FROM drafts WHERE id = ?
+SELECT id, origin, version, step, conflicted, base, theirs, text, by_agent, unkept, kept FROM drafts WHERE id = ?
 `
 
 func (q *Queries) Draft(ctx context.Context, id string) (Draft, error) {
@@ -69,12 +69,15 @@ func (q *Queries) Draft(ctx context.Context, id string) (Draft, error) {
 		&i.Base,
 		&i.Theirs,
 		&i.Text,
+		&i.ByAgent,
+		&i.Unkept,
+		&i.Kept,
 	)
 	return i, err
 }
 
 const draftOf = `-- name: DraftOf :one
-SELECT id, origin, version, step, conflicted, base, theirs, text FROM drafts WHERE origin = ? ORDER BY rowid LIMIT 1
+SELECT id, origin, version, step, conflicted, base, theirs, text, by_agent, unkept, kept FROM drafts WHERE origin = ? AND by_agent = FALSE ORDER BY rowid LIMIT 1
 `
 
 func (q *Queries) DraftOf(ctx context.Context, origin string) (Draft, error) {
@@ -89,6 +92,9 @@ func (q *Queries) DraftOf(ctx context.Context, origin string) (Draft, error) {
 		&i.Base,
 		&i.Theirs,
 		&i.Text,
+		&i.ByAgent,
+		&i.Unkept,
+		&i.Kept,
 	)
 	return i, err
 }
@@ -180,9 +186,10 @@ func (q *Queries) NoteEditedImport(ctx context.Context, arg NoteEditedImportPara
 }
 
 const putDraft = `-- name: PutDraft :exec
-INSERT INTO drafts (id, origin, version, step, conflicted, base, theirs, text) VALUES (?, ?, ?, ?, ?, ?, ?, ?)
+INSERT INTO drafts (id, origin, version, step, conflicted, base, theirs, text, by_agent, unkept, kept) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
 ON CONFLICT (id) DO UPDATE SET origin = excluded.origin, version = excluded.version, step = excluded.step,
-  conflicted = excluded.conflicted, base = excluded.base, theirs = excluded.theirs, text = excluded.text
+  conflicted = excluded.conflicted, base = excluded.base, theirs = excluded.theirs, text = excluded.text,
+  unkept = excluded.unkept, kept = excluded.kept
 `
 
 type PutDraftParams struct {
@@ -194,6 +201,9 @@ type PutDraftParams struct {
 	Base       []byte
 	Theirs     []byte
 	Text       []byte
+	ByAgent    bool
+	Unkept     bool
+	Kept       []byte
 }
 
 func (q *Queries) PutDraft(ctx context.Context, arg PutDraftParams) error {
@@ -206,6 +216,9 @@ func (q *Queries) PutDraft(ctx context.Context, arg PutDraftParams) error {
 		arg.Base,
 		arg.Theirs,
 		arg.Text,
+		arg.ByAgent,
+		arg.Unkept,
+		arg.Kept,
 	)
 	return err
 }

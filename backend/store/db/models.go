@@ -63,6 +63,9 @@ type Draft struct {
 	Base       []byte
 	Theirs     []byte
 	Text       []byte
+	ByAgent    bool
+	Unkept     bool
+	Kept       []byte
 }
 
 type DraftStep struct {

@@ -2,12 +2,13 @@
 SELECT * FROM drafts WHERE id = ?;
 
 -- name: DraftOf :one
-SELECT * FROM drafts WHERE origin = ? ORDER BY rowid LIMIT 1;
+SELECT * FROM drafts WHERE origin = ? AND by_agent = FALSE ORDER BY rowid LIMIT 1;
 
 -- name: PutDraft :exec
-INSERT INTO drafts (id, origin, version, step, conflicted, base, theirs, text) VALUES (?, ?, ?, ?, ?, ?, ?, ?)
+INSERT INTO drafts (id, origin, version, step, conflicted, base, theirs, text, by_agent, unkept, kept) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
 ON CONFLICT (id) DO UPDATE SET origin = excluded.origin, version = excluded.version, step = excluded.step,
-  conflicted = excluded.conflicted, base = excluded.base, theirs = excluded.theirs, text = excluded.text;
+  conflicted = excluded.conflicted, base = excluded.base, theirs = excluded.theirs, text = excluded.text,
+  unkept = excluded.unkept, kept = excluded.kept;
 
 -- name: DeleteDraftsOf :exec
 DELETE FROM drafts WHERE origin = ?;

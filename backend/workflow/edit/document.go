@@ -145,6 +145,34 @@ func Retype(file []byte, typed string) ([]byte, error) {
 	return encoding.NewEncoder().Bytes([]byte(source[:inSource(start)] + middle + source[inSource(len(was)-end):]))
 }
 
+// Conform returns a file that says what another text says, and keeps all it can of its own comments
+// and form. Its version and layout stay if the text has none.
+func Conform(file, text []byte) ([]byte, error) {
+	d, err := read(file)
+	if err != nil {
+		return nil, err
+	}
+	wanted, err := valueOf(text)
+	if err != nil {
+		return nil, err
+	}
+	if !wanted.is(yaml.MappingNode) {
+		return nil, errors.New("it is not a mapping with `nodes` and `edges`")
+	}
+	for _, key := range []string{"baton", "layout"} {
+		if own := d.root.get(key); own != nil && wanted.get(key) == nil {
+			wanted.with(key, own.plain())
+		}
+	}
+	for _, key := range []string{"nodes", "edges"} {
+		if section := wanted.get(key); section != nil {
+			section.roomy = true
+		}
+	}
+	d.root.assign(wanted)
+	return d.bytes()
+}
+
 // Splice is a change of a file that can be made and undone.
 type Splice struct {
 	At             int

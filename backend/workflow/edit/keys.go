@@ -84,15 +84,51 @@ func (e *editor) set(op Op) error {
 	if err != nil {
 		return err
 	}
+	e.put(v, path, wanted)
+	return nil
+}
+
+func (e *editor) put(v *value, path []string, wanted *value) {
+	isNew := v == e.root && v.get(path[0]) == nil && path[0] != "layout"
 	for _, key := range path[:len(path)-1] {
 		v = e.descend(v, key)
 	}
-	last := path[len(path)-1]
-	isNew := v.get(last) == nil
-	if v.set(last, wanted); isNew && v == e.root && last != "layout" {
+	if v.set(path[len(path)-1], wanted); isNew {
 		e.hoist()
 	}
+}
+
+// update applies a JSON merge patch (RFC 7386): mappings merge, null removes, and anything else replaces.
+func (e *editor) update(op Op) error {
+	patch, err := keysOf(op)
+	if err != nil {
+		return err
+	}
+	if patch.empty() {
+		return errMissing
+	}
+	for key := range patch.live() {
+		op.Key = key.key.text
+		v, path, err := e.owner(op)
+		if err != nil {
+			return err
+		}
+		e.patch(v, path, key.value)
+	}
 	return nil
+}
+
+func (e *editor) patch(v *value, path []string, wanted *value) {
+	switch {
+	case wanted.tag == nullTag:
+		e.remove(v, path)
+	case wanted.is(yaml.MappingNode) && !wanted.empty():
+		for key := range wanted.live() {
+			e.patch(v, append(slices.Clip(path), key.key.text), key.value)
+		}
+	default:
+		e.put(v, path, wanted)
+	}
 }
 
 // hoist moves the workflow's newest key above its graph, where a reader looks for it.

@@ -46,9 +46,16 @@ func (e *editor) vetNewID(id string) error {
 		return fmt.Errorf("%q cannot be a node's id. %s", id, workflow.IDRule)
 	}
 	if e.root.get("nodes").get(id) != nil {
-		return fmt.Errorf("there is already a node %q. Choose another id, or change that node in place", id)
+		return TakenError(id)
 	}
 	return nil
+}
+
+// TakenError is the id of a node that is already there.
+type TakenError string
+
+func (id TakenError) Error() string {
+	return fmt.Sprintf("there is already a node %q. Choose another id, or change that node in place", string(id))
 }
 
 func (e *editor) takenIDs() map[string]bool {

@@ -40,10 +40,20 @@ var operations = map[string]struct {
 	"add_edge":    {(*editor).addEdge, "from, to, value?"},
 	"remove_edge": {(*editor).removeEdge, "edge"},
 	"set":         {(*editor).set, "node? or edge?, key, value"},
+	"update":      {(*editor).update, "node? or edge?, value"},
 	"unset":       {(*editor).unset, "node? or edge?, key"},
 	"move":        {(*editor).move, "node, at"},
 	"bend":        {(*editor).bend, "edge, points?"},
 	"paste":       {(*editor).paste, "text, at?"},
+}
+
+// Fields gives the fields that each operation takes, by its name.
+func Fields() map[string]string {
+	fields := map[string]string{}
+	for name, operation := range operations {
+		fields[name] = operation.fields
+	}
+	return fields
 }
 
 // errMissing is the error of an operation that lacks a field.

@@ -4,7 +4,9 @@ export interface Methods {
   AcceptCopies(review: string, ref: FileRef): Promise<string>;
   AcceptTaskEdits(id: string, digest: string): Promise<Task>;
   AdaptTrack(dir: string, kind: string): Promise<string>;
+  AgentDrafts(): Promise<AgentDraft[]>;
   Agents(): Promise<RosterStatus[]>;
+  ApproveWorkflow(ref: string, shown: number): Promise<null>;
   Artifact(id: string, ref: ArtifactRef): Promise<Artifact>;
   Artifacts(id: string): Promise<Artifact[]>;
   Attempt(id: string, number: number): Promise<AttemptDetail>;
@@ -28,12 +30,15 @@ export interface Methods {
   DeleteTask(id: string): Promise<null>;
   DeleteTemplate(id: string): Promise<null>;
   DeleteWorkflow(ref: string): Promise<null>;
+  Describe(request: DescribeRequest): Promise<null>;
+  Description(draft: string): Promise<Description>;
   Diff(id: string, ref: ArtifactRef, from: number): Promise<ArtifactDiff>;
   Discard(id: string, which: Unmerged): Promise<null>;
   DiscardTaskEdits(id: string): Promise<Task>;
   Doctor(): Promise<Diagnosis>;
   Download(ref: FileRef): Promise<ApiDownload>;
   DownloadUsage(request: UsageRequest): Promise<ApiDownload>;
+  DraftChange(id: string): Promise<AgentChange>;
   DraftDiff(id: string): Promise<ArtifactDiff>;
   EditDraft(request: DraftEdit): Promise<Draft>;
   EditTask(edit: TaskEdit): Promise<Task>;
@@ -51,6 +56,7 @@ export interface Methods {
   ImportOffer(): Promise<string>;
   ImportProgress(): Promise<ImportProgress>;
   Inbox(): Promise<InboxItem[]>;
+  KeepAgentChanges(id: string, shown: number): Promise<Draft>;
   KnownAgents(): Promise<RosterOffer[]>;
   Land(id: string, which: Unmerged): Promise<null>;
   LastResults(ref: string): Promise<ExecutionSummary[]>;
@@ -108,6 +114,7 @@ export interface Methods {
   ShowFile(ref: FileRef): Promise<null>;
   Step(id: string): Promise<null>;
   Stop(id: string): Promise<null>;
+  StopDescribing(draft: string): Promise<null>;
   Storage(): Promise<Storage>;
   SurveyImport(path: string): Promise<ImportSurvey | null>;
   SyncDraft(id: string, version: number): Promise<Draft | null>;
@@ -120,6 +127,7 @@ export interface Methods {
   TestAgent(name: string, dir: string): Promise<AgentTest>;
   Timeline(id: string): Promise<Execution>;
   Transcript(request: TranscriptRequest): Promise<TranscriptPage>;
+  UndoAgentChanges(id: string): Promise<Draft>;
   UndoDraft(id: string): Promise<Draft>;
   UndoRestore(id: string, overwrite: boolean): Promise<null>;
   UnmergedChanges(id: string, which: Unmerged): Promise<ArtifactDiff>;
@@ -127,8 +135,24 @@ export interface Methods {
   UseLanguage(preferred: string): Promise<string>;
   Warm(name: string): Promise<null>;
   Workflow(ref: string, revision: number): Promise<Workflow>;
+  WorkflowChange(ref: string): Promise<AgentChange>;
   WorkflowFormat(): Promise<Format>;
   Workflows(): Promise<WorkflowSummary[]>;
+}
+
+export interface AgentChange {
+  id: string;
+  name: string;
+  version: number;
+  since: number;
+  commands: ShownCommand[];
+  diff: ArtifactDiff;
+}
+
+export interface AgentDraft {
+  draft_id: string;
+  name: string;
+  workflow_id?: string;
 }
 
 export interface AgentEvent {
@@ -375,6 +399,19 @@ export interface Decision {
   always?: boolean;
 }
 
+export interface DescribeRequest {
+  draft: string;
+  text: string;
+  agent?: string;
+  dir?: string;
+}
+
+export interface Description {
+  working: boolean;
+  said: string;
+  error: string;
+}
+
 export interface Diagnosis {
   ok: boolean;
   findings: Finding[];
@@ -389,6 +426,8 @@ export interface Draft {
   unsaved: boolean;
   missing: boolean;
   enabled: boolean;
+  unseen: boolean;
+  unkept: boolean;
   can_undo: boolean;
   can_redo: boolean;
   workflow: Workflow;
@@ -874,6 +913,12 @@ export interface RunRequest {
   branch?: BranchRequest;
 }
 
+export interface ShownCommand {
+  node: string;
+  command: string;
+  new: boolean;
+}
+
 export interface StepMove {
   task: string;
   step: string;
@@ -1160,4 +1205,5 @@ export interface WorkflowSummary {
   name: string;
   revision: number;
   enabled: boolean;
+  unseen: boolean;
 }

@@ -30,6 +30,7 @@ focusManager.setEventListener((onFocus) => {
 
 /** The methods whose answers a change can outdate. */
 const live = new Set<unknown>([
+  "AgentDrafts",
   "Artifacts",
   "Attempt",
   "AttemptArtifacts",

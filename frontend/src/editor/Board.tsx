@@ -92,6 +92,11 @@ export function Board({ onInspect, onSavePreset }: Props) {
   });
   useLayoutEffect(() => void (camera.ready && onResize(camera)), [camera, onResize]);
 
+  // What an agent adds comes into view.
+  const showAll = useSteady(() => session.draft.get().unkept && !pointer.current && camera.ready && actions.fit());
+  const size = graph.nodes.length;
+  useEffect(() => void (size > 0 && showAll()), [size, showAll]);
+
   // A node that was chosen in a list may be out of sight.
   const revealChosen = useSteady(() => {
     const [only, ...more] = session.selection.get().nodes;

@@ -1,7 +1,17 @@
 import { useBuiltin, useBuiltinLabel } from "../i18n/builtin";
 import "./editor.css";
 import { ReactFlowProvider } from "@xyflow/react";
-import { Braces, CircleAlert, Ellipsis, GitCompareArrows, Redo2, Save, Undo2, X } from "lucide-react";
+import {
+  Braces,
+  CircleAlert,
+  Ellipsis,
+  GitCompareArrows,
+  MessageSquareText,
+  Redo2,
+  Save,
+  Undo2,
+  X,
+} from "lucide-react";
 import { lazy, Suspense, useEffect, useRef, useState } from "react";
 import { flushSync } from "react-dom";
 import { useTranslation } from "react-i18next";
@@ -17,8 +27,10 @@ import { Page } from "../ui/Page";
 import { useStore } from "../ui/store";
 import { Tabs } from "../ui/Tabs";
 import { RunForm } from "../workflow/RunForm";
+import { AgentChanges } from "./AgentChanges";
 import { AskName } from "./AskName";
 import { Board } from "./Board";
+import { Describe } from "./Describe";
 import { ConflictDialog, History } from "./History";
 import { Inspector } from "./Inspector";
 import { below, Menu, type OpenMenu } from "./Menu";
@@ -45,6 +57,7 @@ export function Editor() {
   const file = useFileCommands();
   const [tab, setTab] = useState<Tab>(kind === "new" ? "inspect" : "run");
   const [textShown, setTextShown] = useState(draft.values === null);
+  const [describing, setDescribing] = useState(false);
   const [comparing, setComparing] = useState(false);
   const [menu, setMenu] = useState<OpenMenu>();
   const body = useRef<HTMLDivElement>(null);
@@ -74,6 +87,7 @@ export function Editor() {
   const always = [
     { title: t("common.save"), icon: Save, keys: "Mod+S", run: save },
     { title: t("editor.toggleText"), icon: Braces, keys: "Mod+E", run: () => setTextShown(!textShown) },
+    { title: t("builder.describe"), icon: MessageSquareText, keys: "Mod+J", run: () => setDescribing(!describing) },
   ];
   useCommands([...always, ...history, ...file.items]);
   useEffect(() => {
@@ -132,6 +146,16 @@ export function Editor() {
           ))}
           <Button
             variant="quiet"
+            icon={MessageSquareText}
+            className="toggle"
+            title={`${t("builder.describe")} (${keyLabel("Mod+J")})`}
+            aria-pressed={describing}
+            onClick={() => setDescribing(!describing)}
+          >
+            {t("builder.describeShort")}
+          </Button>
+          <Button
+            variant="quiet"
             icon={Braces}
             className="toggle"
             aria-pressed={textShown}
@@ -161,6 +185,14 @@ export function Editor() {
           <Button onClick={() => setComparing(true)}>{t("editor.compare")}</Button>
         </div>
       )}
+      <Describe
+        shown={describing}
+        onClose={() => {
+          setDescribing(false);
+          focus(".board");
+        }}
+      />
+      <AgentChanges />
       <div className="split" ref={body}>
         <div className="drawing">
           {workflow.nodes.length > maxNodes ? (

@@ -20,7 +20,7 @@ const slug = (name: string) =>
 export function useFileCommands() {
   const { t } = useTranslation();
   const session = useSession();
-  const { kind, origin, unsaved, enabled, workflow } = useOpenDraft();
+  const { kind, origin, unsaved, enabled, unseen, workflow } = useOpenDraft();
   const project = useProject();
   const [question, ask] = useState<Question>();
   const fileName = `${slug(workflow.name)}.${workflow.source.trimStart().startsWith('{"') || origin.endsWith(".json") ? "json" : "yaml"}`;
@@ -66,12 +66,13 @@ export function useFileCommands() {
         ),
     },
     unsaved && { title: t("editor.discard"), icon: RotateCcw, run: session.revert },
-    kind === "saved" && {
-      title: t(enabled ? "editor.disableWorkflow" : "editor.enableWorkflow"),
-      icon: Power,
-      apart: true,
-      run: () => session.send(() => api.EnableWorkflow(origin, !enabled).then(() => api.OpenDraft(origin))),
-    },
+    kind === "saved" &&
+      !unseen && {
+        title: t(enabled ? "editor.disableWorkflow" : "editor.enableWorkflow"),
+        icon: Power,
+        apart: true,
+        run: () => session.send(() => api.EnableWorkflow(origin, !enabled).then(() => api.SyncDraft(session.id, -1))),
+      },
     kind === "saved" && {
       title: t("editor.deleteWorkflow"),
       icon: Trash2,

@@ -1,4 +1,5 @@
 import { boardEn } from "./board";
+import { builderEn } from "./builder";
 import { costsEn } from "./costs";
 import { documentsEn } from "./documents";
 import { editor } from "./editor.en";
@@ -8,6 +9,7 @@ import { timelineEn } from "./timeline.en";
 
 export const en = {
   ...boardEn,
+  ...builderEn,
   ...costsEn,
   ...documentsEn,
   ...movingEn,

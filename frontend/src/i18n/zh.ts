@@ -1,4 +1,5 @@
 import { boardZh } from "./board";
+import { builderZh } from "./builder";
 import { costsZh } from "./costs";
 import { documentsZh } from "./documents";
 import { editor } from "./editor.zh";
@@ -9,6 +10,7 @@ import { timelineZh } from "./timeline.zh";
 
 export const zh: typeof en = {
   ...boardZh,
+  ...builderZh,
   ...costsZh,
   ...documentsZh,
   ...movingZh,

@@ -11,7 +11,7 @@ import { FirstSteps } from "./FirstSteps";
 import { importWorkflow, openWorkflow } from "./files";
 import { NoAgent } from "./NoAgent";
 import { Templates } from "./Templates";
-import { ProjectWorkflows, SavedWorkflows } from "./Workflows";
+import { AgentDrafts, ProjectWorkflows, SavedWorkflows } from "./Workflows";
 
 export function Workbench() {
   const { t } = useTranslation();
@@ -57,6 +57,7 @@ export function Workbench() {
           <ProjectWorkflows />
           {project && <DocumentsLink dir={project.dir} />}
           <SavedWorkflows />
+          <AgentDrafts />
           <Templates />
         </div>
       </div>

@@ -1,15 +1,17 @@
-import { CircleAlert, FileCode, FolderOpen, Workflow } from "lucide-react";
-import type { ReactNode } from "react";
+import { CircleAlert, FileCode, FolderOpen, PencilLine, Workflow } from "lucide-react";
+import { type ReactNode, useState } from "react";
 import { useTranslation } from "react-i18next";
 import { useApi } from "../api/queries";
 import { ChooseFolder } from "../project/ProjectSwitcher";
 import { useProject } from "../project/project";
 import { links } from "../shell/route";
+import { Button } from "../ui/Button";
 import { Empty, Loaded } from "../ui/Note";
 import { Section } from "../ui/Page";
 import { StatusIcon } from "../ui/Status";
 import { Ago } from "../ui/Time";
 import { VirtualList } from "../ui/VirtualList";
+import { EnableDialog } from "../workflow/AgentChange";
 
 const rowHeight = 38;
 
@@ -76,6 +78,7 @@ function WorkflowFiles({ dir }: { dir: string }) {
 export function SavedWorkflows() {
   const { t } = useTranslation();
   const workflows = useApi("Workflows", []).data;
+  const [reviewed, review] = useState<string>();
   if (!workflows?.length) return null;
   return (
     <Section title={t("workbench.saved")}>
@@ -86,20 +89,50 @@ export function SavedWorkflows() {
         rowHeight={rowHeight}
         keyOf={({ id }) => id}
       >
-        {({ id, name, revision }) => (
-          <Row workflowRef={id} testId="saved-workflow">
+        {({ id, name, revision, enabled, unseen }) => (
+          <Row
+            workflowRef={id}
+            testId="saved-workflow"
+            action={unseen && <Button onClick={() => review(id)}>{t("builder.reviewAndEnable")}</Button>}
+          >
             <Workflow />
             <span className="clip name">{name}</span>
             <span className="hint fixed">{t("workflow.revision", { revision })}</span>
+            {!enabled && (
+              <span className={unseen ? "badge status waiting" : "badge"}>
+                {t(unseen ? "builder.byAgent" : "workflow.disabled")}
+              </span>
+            )}
           </Row>
         )}
       </VirtualList>
+      {reviewed && <EnableDialog id={reviewed} onClose={() => review(undefined)} />}
+    </Section>
+  );
+}
+
+/** What agents have begun through the builder and not saved. */
+export function AgentDrafts() {
+  const { t } = useTranslation();
+  const drafts = useApi("AgentDrafts", []).data;
+  if (!drafts?.length) return null;
+  return (
+    <Section title={t("builder.drafts")}>
+      <div className="card inset">
+        {drafts.map(({ draft_id, name }) => (
+          <a key={draft_id} className="item" href={links.workflow(`draft:${draft_id}`)} data-testid="agent-draft">
+            <PencilLine />
+            <span className="clip">{name || t("workflow.untitled")}</span>
+          </a>
+        ))}
+      </div>
     </Section>
   );
 }
 
 /** A link to a workflow, and one to each of its last results, oldest first. */
-function Row({ workflowRef, testId, children }: { workflowRef: string; testId: string; children: ReactNode }) {
+function Row(props: { workflowRef: string; testId: string; action?: ReactNode; children: ReactNode }) {
+  const { workflowRef, testId, action, children } = props;
   const { t } = useTranslation();
   const results = useApi("LastResults", [workflowRef]).data;
   const last = results?.[0];
@@ -108,6 +141,7 @@ function Row({ workflowRef, testId, children }: { workflowRef: string; testId: s
       <a className="item" href={links.workflow(workflowRef)} data-testid={testId}>
         {children}
       </a>
+      {action}
       {results?.toReversed().map(({ id, status, title }) => (
         <a key={id} className="result" href={links.execution(id)} title={title} data-testid="last-result">
           <StatusIcon status={status} />

@@ -129,6 +129,27 @@ export const refusals: [string, string][] = [
     "The workflow %q is disabled. Enable it in its editor, or rehearse it.",
     "工作流 $1 已停用。请在编辑器中启用，或改为演练。",
   ],
+  [
+    "The workflow %q has changes by an agent. It is disabled until a person has looked at them and enabled it.",
+    "工作流 $1 含有智能体所做的更改。在有人查看并启用之前，它保持停用。",
+  ],
+  [
+    "The workflow %q is at revision %d, and you were shown revision %d. Look at it again.",
+    "工作流 $1 已是修订版 $2，而你看到的是修订版 $3。请重新查看。",
+  ],
+  [
+    "Revision %d of %q has changes by an agent, and was never enabled. Use the current revision.",
+    "$2 的修订版 $1 含有智能体所做的更改，且从未启用。请使用当前修订版。",
+  ],
+  ["The draft has changes by an agent. Keep or undo them first.", "草稿含有智能体所做的更改。请先保留或撤销它们。"],
+  ["The draft has changed since you were shown it. Look at it again.", "草稿在你查看之后又有改动。请重新查看。"],
+  ["This Baton only rehearses, so it asks no agent.", "此 Baton 只做演练，不会调用智能体。"],
+  [
+    "An agent is already at work on this draft. Wait for it, or stop it.",
+    "已有智能体在处理此草稿。请等待，或将其停止。",
+  ],
+  ["The workflow's text cannot be read. Mend it first.", "无法读取工作流的文本。请先修正。"],
+  ["The agent left a problem. %s", "智能体留下了一个问题。@1"],
   ["The workflow has no input named %q.%s", "工作流没有名为 $1 的输入。@2"],
   ["The input %s is required. Give it a value.", "输入 $1 为必填项，请填写。"],
   ["The input %s takes one value, and was given %d.", "输入 $1 只接受一个值，却收到了 $2 个。"],
