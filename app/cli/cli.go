@@ -35,6 +35,7 @@ type cli struct {
 	svc            *service.Service // nil unless open
 	exit           int              // the exit code, unless the command returns an error
 
+	keyboard     keyboard
 	afterDriving func(context.Context) error // if set, comes between driving an execution and printing it
 }
 

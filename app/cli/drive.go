@@ -17,7 +17,14 @@ func (c *cli) drive(ctx context.Context, id string) error {
 	// A reader of the progress that goes away must not end this process under its running agents.
 	closedPipe := make(chan os.Signal, 1)
 	signal.Notify(closedPipe, syscall.SIGPIPE)
-	drove, err := c.follow(ctx, id)
+	var drove bool
+	var err error
+	for next := id; next != "" && err == nil; {
+		id = next
+		if drove, err = c.follow(ctx, id); err == nil {
+			next, err = c.offerLanding(ctx, id)
+		}
+	}
 	signal.Stop(closedPipe)
 	if ctx.Err() != nil {
 		return c.interrupt(context.WithoutCancel(ctx), id)
@@ -77,6 +84,10 @@ func (c *cli) driving(decide func(ctx context.Context, args []string) (string, e
 		id, err := decide(ctx, args)
 		if err != nil {
 			return err
+		}
+		if id == "" {
+			c.exit = exitStopped
+			return c.printLine(map[string]string{"status": "stopped"}, "The delivery is closed, and nothing has run.")
 		}
 		c.afterDriving = func(ctx context.Context) error { return c.driveDependants(ctx, id) }
 		return c.drive(ctx, id)

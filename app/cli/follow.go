@@ -27,7 +27,6 @@ type follower struct {
 	failures map[string]string // the error of each node's last attempt
 	offered  map[string]bool   // the reviews that have been put to the person
 	text     transcriptWriter
-	keyboard keyboard
 }
 
 // stream is how far an attempt's transcript has been shown.

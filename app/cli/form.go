@@ -30,7 +30,9 @@ func (f *form) fill() service.Decision {
 			}
 		}
 	case workflow.Edit:
-		if decision.File = f.line("File that holds the new output: "); decision.File == "" {
+		if f.review.Command != "" {
+			decision.Text = new(f.line("Command: "))
+		} else if decision.File = f.line("File that holds the new output: "); decision.File == "" {
 			f.fail(refuse("An edit needs a file."))
 		}
 	case workflow.Retry:
@@ -61,6 +63,12 @@ func (f *form) fillAcceptance(decision *service.Decision) {
 	switch f.review.Kind {
 	case "task":
 		decision.Reason = f.line("Output (optional): ")
+		f.fillChoice(decision)
+	case "intake":
+		decision.Reason, decision.To = f.line("Answers (optional): "), f.line("Another tier (optional): ")
+		if picked := pick(choices, decision.To); len(picked) == 1 {
+			decision.To = picked[0]
+		}
 	case "permission":
 		decision.Always = f.yes("Always allow this in the project?")
 	case "question":
@@ -69,14 +77,19 @@ func (f *form) fillAcceptance(decision *service.Decision) {
 			decision.Reason = answer
 		}
 	default:
-		if len(choices) > 1 {
-			picked := pick(choices, f.line("Number of the way on: "))
-			if len(picked) != 1 {
-				f.fail(refuse("Type one number from 1 to %d.", len(choices)))
-				return
-			}
-			decision.To = picked[0]
-		}
+		f.fillChoice(decision)
+	}
+}
+
+func (f *form) fillChoice(decision *service.Decision) {
+	choices := f.review.Choices
+	if len(choices) < 2 {
+		return
+	}
+	if picked := pick(choices, f.line("Number of the way on: ")); len(picked) == 1 {
+		decision.To = picked[0]
+	} else {
+		f.fail(refuse("Type one number from 1 to %d.", len(choices)))
 	}
 }
 

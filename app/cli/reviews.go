@@ -73,14 +73,15 @@ func flagsFor(r service.Review, action workflow.Action) string {
 	switch action {
 	case workflow.Accept:
 		return cmp.Or(map[string]string{
-			"task":       "[--reason OUTPUT]",
+			"task":       "[--reason OUTPUT]" + when(len(r.Choices) > 1, " --to CHOICE"),
+			"intake":     "[--reason ANSWERS] [--to TIER]",
 			"question":   when(len(r.Choices) > 0, "--pick CHOICE | ") + "--reason ANSWER",
 			"permission": "[--always]",
 		}[r.Kind], when(len(r.Choices) > 1, "--to CHOICE"))
 	case workflow.Reject:
 		return when(!fromLiveAgent(r), "--reason TEXT")
 	case workflow.Edit:
-		return "--file PATH"
+		return cmp.Or(when(r.Command != "", "--text COMMAND"), "--file PATH")
 	case workflow.Retry:
 		return map[string]string{
 			"trouble": "[--model MODEL] [--reason ADVICE]",

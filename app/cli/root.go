@@ -45,7 +45,7 @@ func (c *cli) rootCommand(window Window) *cobra.Command {
 	group("Results", c.listCommand(), c.showCommand(), c.transcriptCommand(), c.artifactsCommand(), c.usageCommand())
 	group("Files", c.changesCommand(), c.unrestoreCommand(), c.landCommand(), c.mergeCommand(), c.storageCommand(),
 		c.documentsCommand())
-	group("Tasks", c.taskCommand())
+	group("Tasks and deliveries", c.taskCommand(), c.deliverCommand(), c.deliveryCommand())
 	group("Reviews", c.reviewsCommand(), c.reviewCommand(), c.permissionsCommand())
 	group("Workflows", c.validateCommand(), c.importCommand(), c.workflowsCommand(), c.revisionsCommand(),
 		c.templatesCommand(), c.presetsCommand())

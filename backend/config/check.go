@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"baton/backend/delivery"
 	"baton/backend/projectdocs"
 )
 
@@ -33,6 +34,7 @@ func (c Config) check(lines map[string]int) []Problem {
 		c.Agents[name].check("agents."+name, refuse)
 	}
 	c.checkGuards(refuse)
+	c.checkTeams(append(names, builtInAgent), refuse)
 	if c.Budgets.Execution < 0 {
 		refuse("budgets.execution", "must be a number of tokens, or 0 for the default")
 	}
@@ -95,5 +97,31 @@ func (c Config) checkGuards(refuse refuser) {
 	}
 	if c.Guards.RemindFailures >= c.Guards.StopFailures && c.Guards.StopFailures > 1 {
 		refuse("guards.remind_failures", "must be less than stop_failures, which is %d", c.Guards.StopFailures)
+	}
+}
+
+func (c Config) checkTeams(agents []string, refuse refuser) {
+	for _, name := range slices.Sorted(maps.Keys(c.Teams)) {
+		team, key := c.Teams[name], "teams."+name
+		if name == "" || name != strings.TrimSpace(name) {
+			refuse("teams", "holds the name %q; a name cannot be empty or have blanks around it", name)
+		}
+		for _, stage := range team.Stages {
+			if !slices.Contains(delivery.Stages, strings.ToLower(stage)) {
+				refuse(key+".stages", "holds %q; %s", stage, hint(stage, delivery.Stages))
+			}
+		}
+		seen := map[string]bool{}
+		for _, role := range slices.Sorted(maps.Keys(team.Roles)) {
+			switch lower, agent := strings.ToLower(role), team.Roles[role].Agent; {
+			case !slices.Contains(delivery.Roles, lower):
+				refuse(key+".roles."+role, "is not a role; %s", hint(role, delivery.Roles))
+			case seen[lower]:
+				refuse(key+".roles."+role, "is there twice; keep one")
+			case agent != "" && !slices.Contains(agents, agent):
+				refuse(key+".roles."+role+".agent", "is %q, which is not under agents; %s", agent, hint(agent, agents))
+			}
+			seen[strings.ToLower(role)] = true
+		}
 	}
 }

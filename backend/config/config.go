@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"baton/backend/artifact"
+	"baton/backend/delivery"
 	"baton/backend/guard"
 	"baton/backend/projectdocs"
 	"baton/backend/workflow"
@@ -31,13 +32,14 @@ const (
 
 // Config is the settings. The maps of one that Load or Defaults returned are never nil.
 type Config struct {
-	DefaultAgent string           `json:"default_agent" yaml:"default_agent,omitempty"`
-	Agents       map[string]Agent `json:"agents"        yaml:"agents"`
-	Guards       guard.Settings   `json:"guards"        yaml:"guards"`
-	Currency     string           `json:"currency"      yaml:"currency,omitempty"`
-	Prices       map[string]Price `json:"prices"        yaml:"prices"` // by model
-	Budgets      Budgets          `json:"budgets" yaml:"budgets,omitempty"`
-	Retention    Retention        `json:"retention" yaml:"retention,omitempty"`
+	DefaultAgent string                   `json:"default_agent" yaml:"default_agent,omitempty"`
+	Agents       map[string]Agent         `json:"agents"        yaml:"agents"`
+	Guards       guard.Settings           `json:"guards"        yaml:"guards"`
+	Currency     string                   `json:"currency"      yaml:"currency,omitempty"`
+	Prices       map[string]Price         `json:"prices"        yaml:"prices"` // by model
+	Teams        map[string]delivery.Team `json:"teams" yaml:"teams"`
+	Budgets      Budgets                  `json:"budgets" yaml:"budgets,omitempty"`
+	Retention    Retention                `json:"retention" yaml:"retention,omitempty"`
 
 	Documents projectdocs.Budgets `json:"documents" yaml:"documents,omitempty"` // for projects that name none
 }
@@ -84,6 +86,7 @@ func Defaults() Config {
 		Guards:       guard.Defaults(),
 		Currency:     "USD",
 		Prices:       map[string]Price{},
+		Teams:        map[string]delivery.Team{},
 	}
 }
 

@@ -49,6 +49,12 @@ func (r *Runner) IfUndriven(id string, look func() error) (bool, error) {
 	return true, errors.Join(look(), lock.Close())
 }
 
+// Undriven reports whether no process drives the execution. If that cannot be told, one may.
+func (r *Runner) Undriven(id string) bool {
+	undriven, _ := r.IfUndriven(id, func() error { return nil })
+	return undriven
+}
+
 // Forget removes the files of an ended execution.
 func (r *Runner) Forget(id string) error {
 	r.mu.Lock()

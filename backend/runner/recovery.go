@@ -33,7 +33,7 @@ func (d *driver) mourn(ctx context.Context) (events []engine.Event) {
 // changes can be taken for theirs. If that fails, their next drivers close them after all.
 func (r *Runner) closeOrphans(ctx context.Context, dir string) {
 	for _, id := range r.busyIn(ctx, dir) {
-		if undriven, _ := r.IfUndriven(id, func() error { return nil }); !undriven {
+		if !r.Undriven(id) {
 			continue
 		}
 		journal, err := r.Store.Replay(ctx, id)

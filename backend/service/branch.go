@@ -117,8 +117,18 @@ func (s *Service) commitBranch(ctx context.Context, execution db.Execution, subj
 	if err := s.vetSubmodules(ctx, execution, worktree); err != nil {
 		return err
 	}
+	if execution.Delivery != "" && execution.Status == string(engine.Completed) {
+		if err := s.leaveFootprint(ctx, execution); err != nil {
+			return err
+		}
+	}
 	if _, err = worktree.Commit(ctx, fmt.Sprintf("%s\n\nMade by the Baton workflow %q, in execution %s.\n", subject, execution.Name, execution.ID)); err != nil {
 		return err
+	}
+	if execution.Status == string(engine.Completed) {
+		if err := worktree.MarkChecked(); err != nil {
+			return err
+		}
 	}
 	_, now, err := s.runner.CloseSpan(ctx, &execution, engine.Span{})
 	if err != nil {
@@ -177,7 +187,8 @@ func (s *Service) requireCommitted(ctx context.Context, execution db.Execution) 
 
 func (s *Service) moveBranch(ctx context.Context, execution db.Execution, status, note string) error {
 	return s.store.Write(ctx, func(q *db.Queries) error {
-		return q.MoveBranch(ctx, db.MoveBranchParams{ID: *execution.Branch, Status: status, Note: note})
+		return errors.Join(q.MoveBranch(ctx, db.MoveBranchParams{ID: *execution.Branch, Status: status, Note: note}),
+			q.MarkDelivery(ctx, db.MarkDeliveryParams{ID: execution.Delivery, Live: true}))
 	})
 }
 
@@ -237,6 +248,13 @@ func (s *Service) MergeBranch(ctx context.Context, id string) error {
 	}
 	defer release()
 	ctx = context.WithoutCancel(ctx)
+	if latest.Delivery != "" {
+		if stale, err := worktree.Stale(ctx); err != nil {
+			return refusal(err)
+		} else if stale {
+			return refuseWithUsage("`baton reviews` lists it.", "%s has moved on, so the check must run again first. Merge from the delivery's review, which does that.", worktree.Into())
+		}
+	}
 	outcome, err := worktree.Merge(ctx)
 	if conflict, ok := errors.AsType[*branch.Conflict](err); ok {
 		return refuse("The branch conflicts with your work in %s, so nothing was changed. Merge it with git, or rework the execution.", strings.Join(conflict.Paths, ", "))
@@ -272,9 +290,13 @@ func (s *Service) CloseBranch(ctx context.Context, id string) error {
 // tidyUp follows the end of an execution. Whatever fails here is tried again by the request that needs it.
 func (s *Service) tidyUp(ctx context.Context, execution *db.Execution, status engine.Status) {
 	_ = s.runner.RemoveCopies(ctx, execution)
-	if execution.Branch != nil && status == engine.Completed {
-		if err := s.commitBranch(ctx, *execution, subjectOf(*execution)); err != nil {
-			_ = s.moveBranch(ctx, *execution, branchOpen, "Nothing was committed: "+err.Error())
+	ended := *execution
+	if ended.Status = string(status); ended.Branch != nil && status == engine.Completed {
+		if err := s.commitBranch(ctx, ended, subjectOf(ended)); err != nil {
+			_ = s.moveBranch(ctx, ended, branchOpen, "Nothing was committed: "+err.Error())
 		}
+	}
+	if ended.Delivery != "" {
+		s.afterDelivering(ctx, ended)
 	}
 }

@@ -17,10 +17,13 @@ import (
 	"baton/backend/workflow"
 )
 
-// Decide settles a review, and returns the id of its execution. The decision is on disk when it
+// Decide settles a review, and returns the id of its execution, if it has one. The decision is on disk when it
 // returns, and of two decisions the first wins. Unless another process is driving, this one then does.
 // If the files that the review showed have changed, it is asked again in place of being decided.
 func (s *Service) Decide(ctx context.Context, d Decision) (string, error) {
+	if asker := s.askerOf(ctx, d.Review); asker != "" {
+		return s.decideDelivery(ctx, asker, d)
+	}
 	began := time.Now()
 	execution, review, err := s.findReview(ctx, d.Review)
 	if err != nil {

@@ -81,7 +81,7 @@ func (s *Service) observe(ctx context.Context, row db.Execution, read func(q *db
 func summary(row db.Execution, abandoned bool) (ExecutionSummary, error) {
 	view := ExecutionSummary{
 		ID: row.ID, Workflow: row.Name, WorkflowID: row.Workflow, Revision: int(row.Revision), Dir: row.Dir, Project: row.Project, Agent: row.Agent,
-		Rehearsal: row.Rehearsal, Status: seen(row.Status, abandoned), Title: row.Title,
+		Rehearsal: row.Rehearsal, Status: seen(row.Status, abandoned), Title: row.Title, Delivery: row.Delivery,
 		StartedAt: time.UnixMicro(row.StartedAt), EndedAt: moment(row.EndedAt),
 	}
 	if row.Reason != "" {

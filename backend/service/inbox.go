@@ -19,6 +19,14 @@ func (s *Service) Inbox(ctx context.Context) ([]InboxItem, error) {
 	}
 	items := make([]InboxItem, len(reviews))
 	for i, review := range reviews {
+		if review.Delivery != "" {
+			d, err := readDelivery(ctx, s.store.Queries(), review.Delivery)
+			if err != nil {
+				return nil, err
+			}
+			items[i] = InboxItem{Review: review, Project: d.Project, Title: d.Title}
+			continue
+		}
 		execution, err := findExecution(ctx, s.store.Queries(), review.Execution)
 		if err != nil {
 			return nil, err

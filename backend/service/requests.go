@@ -1,6 +1,9 @@
 package service
 
-import "baton/backend/workflow"
+import (
+	"baton/backend/store"
+	"baton/backend/workflow"
+)
 
 // RunRequest starts an execution.
 type RunRequest struct {
@@ -16,7 +19,7 @@ type RunRequest struct {
 
 	DefaultDir string `json:"-"` // the command line's current directory
 
-	id string // of the execution, if it had to be known beforehand
+	adjust func(*store.Plan) // completes the plan for a task or a delivery
 }
 
 // BranchRequest has an execution work on a new git branch, in a worktree of its own.

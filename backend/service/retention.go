@@ -40,7 +40,7 @@ func (s *Service) vetDeletion(ctx context.Context, execution db.Execution, going
 	if execution.EndedAt == nil {
 		// One whose log cannot be read can never be stopped.
 		_, damage := s.store.Replay(ctx, execution.ID)
-		if undriven, _ := s.runner.IfUndriven(execution.ID, func() error { return nil }); damage == nil || !undriven {
+		if damage == nil || !s.runner.Undriven(execution.ID) {
 			return refuse("Execution %s has not ended. Stop it before deleting it.", execution.ID)
 		}
 	}

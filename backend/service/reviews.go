@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -48,11 +49,20 @@ func (s *Service) Reviews(ctx context.Context) ([]Review, error) {
 	for i := 0; i < len(rows) && err == nil; i++ {
 		reviews[i], err = reviewView(rows[i].Review, rows[i].ExecutionID, rows[i].Workflow)
 	}
+	if err != nil {
+		return nil, err
+	}
+	asking, err := s.askingDeliveries(ctx)
+	reviews = append(reviews, listOf(asking, deliveryReview)...)
+	slices.SortStableFunc(reviews, func(a, b Review) int { return a.OpenedAt.Compare(b.OpenedAt) })
 	return reviews, err
 }
 
 // Review returns a review with the versions that it judges.
 func (s *Service) Review(ctx context.Context, id string) (ReviewDetail, error) {
+	if asker := s.askerOf(ctx, id); asker != "" {
+		return s.deliveryReviewDetail(ctx, asker, id)
+	}
 	execution, row, err := s.findReview(ctx, id)
 	if err != nil {
 		return ReviewDetail{}, err

@@ -111,7 +111,7 @@ func planAfter(parent *store.Journal, node string) store.Plan {
 	return store.Plan{
 		ID: store.NewID(), Flow: parent.Flow, Revision: store.Revision{Workflow: execution.Workflow, Number: execution.Revision},
 		Title: execution.Title, Dir: execution.Dir, Project: execution.Project, Branch: execution.Branch, Agent: execution.Agent, Rehearsal: execution.Rehearsal,
-		Parent: execution, ParentNode: node,
+		Parent: execution, ParentNode: node, Delivery: execution.Delivery,
 	}
 }
 

@@ -24,7 +24,6 @@ func (s *Service) Run(ctx context.Context, request RunRequest) (string, error) {
 		return "", err
 	}
 	plan := o.plan()
-	plan.ID = cmp.Or(request.id, plan.ID)
 	plan.Title, plan.Agent, plan.Rehearsal = titleOf(request.Request), request.Agent, request.Rehearse || s.options.Rehearse
 	if !plan.Rehearsal {
 		if err := s.vetEnabled(ctx, o); err != nil {
@@ -50,6 +49,9 @@ func (s *Service) Run(ctx context.Context, request RunRequest) (string, error) {
 	}
 	given := workflow.Artifact{Name: workflow.OutputName, Kind: workflow.KindText, Text: request.Request}
 	plan.Started = engine.Started{Given: append([]workflow.Artifact{given}, inputs...), Paused: request.Paused}
+	if request.adjust != nil {
+		request.adjust(&plan)
+	}
 	if request.Branch != nil && !plan.Rehearsal {
 		return s.startOnBranch(ctx, plan, *request.Branch)
 	}

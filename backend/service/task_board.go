@@ -35,11 +35,8 @@ func (s *Service) Board(ctx context.Context, request BoardRequest) (board Board,
 	if err != nil {
 		return board, err
 	}
-	var query db.BoardRowsParams
-	words := strings.Fields(searchable(request.Text))
-	if len(words) > 0 {
-		query.Word = slices.MaxFunc(words, func(a, b string) int { return len(a) - len(b) })
-	}
+	words, longest := searchWords(request.Text)
+	query := db.BoardRowsParams{Word: longest}
 	err = s.store.Read(ctx, func(q *db.Queries) error {
 		var rows []db.BoardRowsRow
 		for _, query.Project = range projects {
@@ -49,9 +46,7 @@ func (s *Service) Board(ctx context.Context, request BoardRequest) (board Board,
 			}
 			rows = append(rows, some...)
 		}
-		rows = slices.DeleteFunc(rows, func(row db.BoardRowsRow) bool {
-			return slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(row.Words, word) })
-		})
+		rows = slices.DeleteFunc(rows, func(row db.BoardRowsRow) bool { return !holdsAll(row.Words, words) })
 		var shown []int64
 		board, shown = tally(rows, request)
 		board.Cards, err = readCards(ctx, q, shown)
@@ -62,6 +57,16 @@ func (s *Service) Board(ctx context.Context, request BoardRequest) (board Board,
 
 // searchable is a text without the differences of case, width and composition that a search ignores.
 func searchable(text string) string { return strings.ToLower(norm.NFKC.String(text)) }
+
+// searchWords splits a search. The database looks for the longest word, which is likely to be the rarest.
+func searchWords(text string) (words []string, longest string) {
+	words = strings.Fields(searchable(text))
+	return words, slices.MaxFunc(append([]string{""}, words...), func(a, b string) int { return len(a) - len(b) })
+}
+
+func holdsAll(text string, words []string) bool {
+	return !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(text, word) })
+}
 
 // refreshBoard catches up with executions and folders, and returns the projects that dir stands for.
 // A process that stays scans in the background.
@@ -88,7 +93,7 @@ func tally(rows []db.BoardRowsRow, request BoardRequest) (board Board, shown []i
 	slices.SortFunc(rows, func(a, b db.BoardRowsRow) int {
 		return cmp.Or(cmp.Compare(b.UpdatedAt, a.UpdatedAt), cmp.Compare(b.Seq, a.Seq))
 	})
-	board.Types, board.Cells, board.Months = map[string]int{}, []BoardCell{}, []BoardMonth{}
+	board.Types, board.Months = map[string]int{}, []BoardMonth{}
 	cells, months := map[BoardCell]int{}, map[string]int{}
 	for _, row := range rows {
 		inView := row.Archive == request.Archive || request.Archive == wholeArchive && row.Archive != ""
@@ -108,16 +113,22 @@ func tally(rows []db.BoardRowsRow, request BoardRequest) (board Board, shown []i
 			}
 		}
 	}
-	for cell, count := range cells {
-		board.Cells = append(board.Cells, BoardCell{cell.Type, cell.Column, count})
-	}
-	slices.SortFunc(board.Cells, func(a, b BoardCell) int {
-		return cmp.Or(strings.Compare(a.Type, b.Type), slices.Index(task.Columns, a.Column)-slices.Index(task.Columns, b.Column))
-	})
+	board.Cells = countedCells(cells)
 	for _, month := range slices.Backward(slices.Sorted(maps.Keys(months))) {
 		board.Months = append(board.Months, BoardMonth{month, months[month]})
 	}
 	return board, shown
+}
+
+func countedCells(counts map[BoardCell]int) []BoardCell {
+	cells := []BoardCell{}
+	for cell, count := range counts {
+		cells = append(cells, BoardCell{cell.Type, cell.Column, count})
+	}
+	slices.SortFunc(cells, func(a, b BoardCell) int {
+		return cmp.Or(strings.Compare(a.Type, b.Type), slices.Index(task.Columns, a.Column)-slices.Index(task.Columns, b.Column))
+	})
+	return cells
 }
 
 func readCards(ctx context.Context, q *db.Queries, seqs []int64) ([]task.Card, error) {

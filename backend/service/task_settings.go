@@ -107,19 +107,7 @@ func (s *Service) AdaptTrack(ctx context.Context, dir, kind, from string) (strin
 		if at := slices.IndexFunc(track.Stages[1:3], func(stage string) bool { return o.flow.Node(stage) == nil }); at >= 0 {
 			return "", refuse("A %s track needs a node named %s. Start from %s.", kind, track.Stages[1+at], track.Template())
 		}
-		source := workflow.Source{Key: "track:" + project + "/" + kind, Text: o.definition.Source.Text}
-		definition, _, _ := store.Gather(source, func(includer workflow.Source, ref string) (workflow.Source, error) {
-			if includer.Key == source.Key {
-				includer = o.definition.Source
-			}
-			return o.definition.Resolve(includer, ref)
-		})
-		var revision store.Revision
-		err = s.store.Write(ctx, func(q *db.Queries) (err error) {
-			revision, err = store.Save(ctx, q, o.flow.Name, definition)
-			return err
-		})
-		return revision.Workflow, err
+		return s.saveCopy(ctx, o, "track:"+project+"/"+kind)
 	})
 	return settings.Tracks[kind], err
 }
@@ -139,4 +127,21 @@ func (s *Service) changeTrack(ctx context.Context, dir, kind string, pick func(p
 		settings.Tracks[kind], err = pick(project, track, settings.Tracks[kind])
 		return err
 	})
+}
+
+// saveCopy saves a workflow under another origin, with all that it includes, and returns its id.
+func (s *Service) saveCopy(ctx context.Context, o *opened, origin string) (string, error) {
+	source := workflow.Source{Key: origin, Text: o.definition.Source.Text}
+	definition, _, _ := store.Gather(source, func(includer workflow.Source, ref string) (workflow.Source, error) {
+		if includer.Key == source.Key {
+			includer = o.definition.Source
+		}
+		return o.definition.Resolve(includer, ref)
+	})
+	var revision store.Revision
+	err := s.store.Write(ctx, func(q *db.Queries) (err error) {
+		revision, err = store.Save(ctx, q, o.flow.Name, definition)
+		return err
+	})
+	return revision.Workflow, err
 }

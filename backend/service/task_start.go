@@ -86,8 +86,9 @@ func (l *ledger) start(ctx context.Context, move TaskMove) (*task.Gate, error) {
 	if err := l.abandon(ctx); err != nil {
 		return nil, err
 	}
-	request.id = store.NewID()
-	l.Starting = &task.Start{Execution: request.id, SkipPlanning: move.SkipPlanning}
+	id := store.NewID()
+	request.adjust = func(plan *store.Plan) { plan.ID = id }
+	l.Starting = &task.Start{Execution: id, SkipPlanning: move.SkipPlanning}
 	if err = l.save(ctx); err == nil {
 		_, err = s.Run(ctx, request)
 	}

@@ -36,7 +36,7 @@ func (s *Service) Usage(ctx context.Context, request UsageRequest) (usage Usage,
 
 	sum := func() *accounts[string] { return newAccounts[string](settings) }
 	total, days, stages, roles, projects, models := sum(), sum(), sum(), sum(), sum(), sum()
-	for _, row := range spent.rows {
+	for _, row := range slices.Concat(request.also, spent.rows) {
 		total.addNamed("", "", row)
 		day := row.Period
 		if spent.monthly {

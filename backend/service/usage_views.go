@@ -1,6 +1,9 @@
 package service
 
-import "baton/backend/workflow"
+import (
+	"baton/backend/store/db"
+	"baton/backend/workflow"
+)
 
 // UsageRequest asks what some executions have spent or, if it names none, what was spent in a period.
 type UsageRequest struct {
@@ -11,6 +14,8 @@ type UsageRequest struct {
 	To    string `json:"to,omitempty"`    // the last day
 	Days  int    `json:"days,omitempty"`  // in place of those two: this many days, of which today is the last
 	Daily bool   `json:"daily,omitempty"` // by day, however long the period
+
+	also []db.Ledger // spent for those executions before they began
 }
 
 // Usage is what was spent, in total and summed in several ways. The sums of executions are in the

@@ -21,6 +21,7 @@ type ExecutionSummary struct {
 	Title      string           `json:"title"`  // the start of the request
 	Error      *string          `json:"error"`  // why it failed or stopped
 	Parent     *Parent          `json:"parent"`
+	Delivery   string           `json:"delivery,omitempty"` // that it works for
 	Tokens     *workflow.Tokens `json:"tokens"`
 	StartedAt  time.Time        `json:"started_at"`
 	EndedAt    *time.Time       `json:"ended_at"`

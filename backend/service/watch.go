@@ -125,10 +125,7 @@ func (w *watcher) look(ctx context.Context) (change Change, moved bool, err erro
 // rollCall lists the executions that need a driver and have none.
 func (w *watcher) rollCall(ctx context.Context) []string {
 	busy, _ := w.store.Queries().BusyExecutions(ctx) // at worst an error makes a change of nothing
-	return slices.DeleteFunc(listOf(busy, func(row db.BusyExecutionsRow) string { return row.ID }), func(id string) bool {
-		undriven, _ := w.runner.IfUndriven(id, func() error { return nil })
-		return !undriven
-	})
+	return slices.DeleteFunc(listOf(busy, func(row db.BusyExecutionsRow) string { return row.ID }), func(id string) bool { return !w.runner.Undriven(id) })
 }
 
 func every(ctx context.Context, period time.Duration, do func()) {

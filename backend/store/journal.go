@@ -44,6 +44,8 @@ type Plan struct {
 	Agent      string
 	Rehearsal  bool
 	Started    engine.Started
+	Delivery   string                  // that it works for
+	Also       func(*db.Queries) error // unless nil, is committed with the execution
 
 	Parent     *db.Execution // of a rework
 	ParentNode string
@@ -66,6 +68,15 @@ func (s *Store) Create(ctx context.Context, plan Plan) (*Journal, error) {
 	defer entry.close()
 	err := s.writer.transact(ctx, false, func(q *db.Queries) error {
 		execution, err := addExecution(ctx, q, plan, entry.at)
+		if err != nil {
+			return err
+		}
+		if plan.Also != nil {
+			err = plan.Also(q)
+		}
+		if err == nil && plan.Delivery != "" {
+			err = q.MarkDelivery(ctx, db.MarkDeliveryParams{ID: plan.Delivery, Live: true})
+		}
 		if err != nil {
 			return err
 		}
@@ -92,7 +103,7 @@ func addExecution(ctx context.Context, q *db.Queries, plan Plan, at int64) (exec
 	row := db.AddExecutionParams{
 		ID: plan.ID, Workflow: plan.Revision.Workflow, Revision: plan.Revision.Number, Name: plan.Flow.Name,
 		Title: plan.Title, Dir: plan.Dir, Project: plan.Project, Branch: plan.Branch, Agent: plan.Agent, Rehearsal: plan.Rehearsal,
-		ParentNode: plan.ParentNode, Continues: plan.Continues, StartedAt: at,
+		ParentNode: plan.ParentNode, Continues: plan.Continues, StartedAt: at, Delivery: plan.Delivery,
 	}
 	if plan.Parent == nil {
 		return q.AddExecution(ctx, row)

@@ -2,7 +2,7 @@ package workflow
 
 import "strings"
 
-// Cast gives agents and models to roles. A role is a node's identity, in lower case.
+// Cast gives agents and models to roles. A role is a node's identity, in any case.
 type Cast map[string]Player
 
 // Player is what does a role's work. An empty field leaves the default.
@@ -13,11 +13,12 @@ type Player struct {
 
 // Staff returns the node with its role's player, unless it names an agent or a model of its own.
 func (c Cast) Staff(n *Node) *Node {
-	if len(c) == 0 || n.Agent != "" || n.Model != "" {
-		return n
+	for role, player := range c {
+		if n.Agent == "" && n.Model == "" && strings.EqualFold(role, n.Identity) {
+			staffed := *n
+			staffed.Agent, staffed.Model = player.Agent, player.Model
+			return &staffed
+		}
 	}
-	player := c[strings.ToLower(n.Identity)]
-	staffed := *n
-	staffed.Agent, staffed.Model = player.Agent, player.Model
-	return &staffed
+	return n
 }

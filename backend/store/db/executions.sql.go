@@ -33,8 +33,8 @@ func (q *Queries) AddEntry(ctx context.Context, arg AddEntryParams) error {
 }
 
 const addExecution = `-- name: AddExecution :one
-INSERT INTO executions (id, workflow, revision, name, title, dir, project, branch, agent, rehearsal, parent, parent_node, continues, started_at, status, busy, reason)
-VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 'running', TRUE, '') RETURNING seq, id, workflow, revision, name, title, dir, project, branch, agent, rehearsal, parent, parent_node, continues, status, busy, reason, tokens, started_at, ended_at
+INSERT INTO executions (id, workflow, revision, name, title, dir, project, branch, agent, rehearsal, parent, parent_node, continues, started_at, delivery, status, busy, reason)
+VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 'running', TRUE, '') RETURNING seq, id, workflow, revision, name, title, dir, project, branch, agent, rehearsal, parent, parent_node, continues, status, busy, reason, tokens, started_at, ended_at, delivery
 `
 
 type AddExecutionParams struct {
@@ -52,6 +52,7 @@ type AddExecutionParams struct {
 	ParentNode string
 	Continues  bool
 	StartedAt  int64
+	Delivery   string
 }
 
 func (q *Queries) AddExecution(ctx context.Context, arg AddExecutionParams) (Execution, error) {
@@ -70,6 +71,7 @@ func (q *Queries) AddExecution(ctx context.Context, arg AddExecutionParams) (Exe
 		arg.ParentNode,
 		arg.Continues,
 		arg.StartedAt,
+		arg.Delivery,
 	)
 	var i Execution
 	err := row.Scan(
@@ -93,6 +95,7 @@ func (q *Queries) AddExecution(ctx context.Context, arg AddExecutionParams) (Exe
 		&i.Tokens,
 		&i.StartedAt,
 		&i.EndedAt,
+		&i.Delivery,
 	)
 	return i, err
 }
@@ -130,7 +133,7 @@ func (q *Queries) BusyExecutions(ctx context.Context) ([]BusyExecutionsRow, erro
 }
 
 const continuation = `-- name: Continuation :one
-SELECT seq, id, workflow, revision, name, title, dir, project, branch, agent, rehearsal, parent, parent_node, continues, status, busy, reason, tokens, started_at, ended_at FROM executions WHERE parent = ? AND continues
+SELECT seq, id, workflow, revision, name, title, dir, project, branch, agent, rehearsal, parent, parent_node, continues, status, busy, reason, tokens, started_at, ended_at, delivery FROM executions WHERE parent = ? AND continues
 `
 
 func (q *Queries) Continuation(ctx context.Context, parent *string) (Execution, error) {
@@ -157,6 +160,7 @@ func (q *Queries) Continuation(ctx context.Context, parent *string) (Execution, 
 		&i.Tokens,
 		&i.StartedAt,
 		&i.EndedAt,
+		&i.Delivery,
 	)
 	return i, err
 }
@@ -242,7 +246,7 @@ func (q *Queries) Entries(ctx context.Context, arg EntriesParams) ([]Entry, erro
 }
 
 const execution = `-- name: Execution :one
-SELECT seq, id, workflow, revision, name, title, dir, project, branch, agent, rehearsal, parent, parent_node, continues, status, busy, reason, tokens, started_at, ended_at FROM executions WHERE id = ?
+SELECT seq, id, workflow, revision, name, title, dir, project, branch, agent, rehearsal, parent, parent_node, continues, status, busy, reason, tokens, started_at, ended_at, delivery FROM executions WHERE id = ?
 `
 
 func (q *Queries) Execution(ctx context.Context, id string) (Execution, error) {
@@ -269,12 +273,13 @@ func (q *Queries) Execution(ctx context.Context, id string) (Execution, error) {
 		&i.Tokens,
 		&i.StartedAt,
 		&i.EndedAt,
+		&i.Delivery,
 	)
 	return i, err
 }
 
 const executions = `-- name: Executions :many
-SELECT seq, id, workflow, revision, name, title, dir, project, branch, agent, rehearsal, parent, parent_node, continues, status, busy, reason, tokens, started_at, ended_at FROM executions WHERE seq < ? ORDER BY seq DESC LIMIT ?
+SELECT seq, id, workflow, revision, name, title, dir, project, branch, agent, rehearsal, parent, parent_node, continues, status, busy, reason, tokens, started_at, ended_at, delivery FROM executions WHERE seq < ? ORDER BY seq DESC LIMIT ?
 `
 
 type ExecutionsParams struct {
@@ -312,6 +317,7 @@ func (q *Queries) Executions(ctx context.Context, arg ExecutionsParams) ([]Execu
 			&i.Tokens,
 			&i.StartedAt,
 			&i.EndedAt,
+			&i.Delivery,
 		); err != nil {
 			return nil, err
 		}
@@ -327,7 +333,7 @@ func (q *Queries) Executions(ctx context.Context, arg ExecutionsParams) ([]Execu
 }
 
 const executionsOf = `-- name: ExecutionsOf :many
-SELECT seq, id, workflow, revision, name, title, dir, project, branch, agent, rehearsal, parent, parent_node, continues, status, busy, reason, tokens, started_at, ended_at FROM executions WHERE workflow = ? AND seq < ? ORDER BY seq DESC LIMIT ?
+SELECT seq, id, workflow, revision, name, title, dir, project, branch, agent, rehearsal, parent, parent_node, continues, status, busy, reason, tokens, started_at, ended_at, delivery FROM executions WHERE workflow = ? AND seq < ? ORDER BY seq DESC LIMIT ?
 `
 
 type ExecutionsOfParams struct {
@@ -366,6 +372,7 @@ func (q *Queries) ExecutionsOf(ctx context.Context, arg ExecutionsOfParams) ([]E
 			&i.Tokens,
 			&i.StartedAt,
 			&i.EndedAt,
+			&i.Delivery,
 		); err != nil {
 			return nil, err
 		}
@@ -508,7 +515,7 @@ func (q *Queries) PutNode(ctx context.Context, arg PutNodeParams) error {
 }
 
 const reworks = `-- name: Reworks :many
-SELECT seq, id, workflow, revision, name, title, dir, project, branch, agent, rehearsal, parent, parent_node, continues, status, busy, reason, tokens, started_at, ended_at FROM executions WHERE parent = ? ORDER BY seq
+SELECT seq, id, workflow, revision, name, title, dir, project, branch, agent, rehearsal, parent, parent_node, continues, status, busy, reason, tokens, started_at, ended_at, delivery FROM executions WHERE parent = ? ORDER BY seq
 `
 
 func (q *Queries) Reworks(ctx context.Context, parent *string) ([]Execution, error) {
@@ -541,6 +548,7 @@ func (q *Queries) Reworks(ctx context.Context, parent *string) ([]Execution, err
 			&i.Tokens,
 			&i.StartedAt,
 			&i.EndedAt,
+			&i.Delivery,
 		); err != nil {
 			return nil, err
 		}

@@ -47,7 +47,7 @@ func (q *Queries) BusyHeads(ctx context.Context) ([]int64, error) {
 }
 
 const executionAt = `-- name: ExecutionAt :one
-SELECT seq, id, workflow, revision, name, title, dir, project, branch, agent, rehearsal, parent, parent_node, continues, status, busy, reason, tokens, started_at, ended_at FROM executions WHERE seq = ?
+SELECT seq, id, workflow, revision, name, title, dir, project, branch, agent, rehearsal, parent, parent_node, continues, status, busy, reason, tokens, started_at, ended_at, delivery FROM executions WHERE seq = ?
 `
 
 func (q *Queries) ExecutionAt(ctx context.Context, seq int64) (Execution, error) {
@@ -74,6 +74,7 @@ func (q *Queries) ExecutionAt(ctx context.Context, seq int64) (Execution, error)
 		&i.Tokens,
 		&i.StartedAt,
 		&i.EndedAt,
+		&i.Delivery,
 	)
 	return i, err
 }

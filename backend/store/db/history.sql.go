@@ -38,7 +38,7 @@ func (q *Queries) ExecutionsAfter(ctx context.Context, seq int64) ([]int64, erro
 }
 
 const executionsAmong = `-- name: ExecutionsAmong :many
-SELECT seq, id, workflow, revision, name, title, dir, project, branch, agent, rehearsal, parent, parent_node, continues, status, busy, reason, tokens, started_at, ended_at FROM executions WHERE seq IN (/*SLICE:seqs*/?) ORDER BY seq DESC
+SELECT seq, id, workflow, revision, name, title, dir, project, branch, agent, rehearsal, parent, parent_node, continues, status, busy, reason, tokens, started_at, ended_at, delivery FROM executions WHERE seq IN (/*SLICE:seqs*/?) ORDER BY seq DESC
 `
 
 func (q *Queries) ExecutionsAmong(ctx context.Context, seqs []int64) ([]Execution, error) {
@@ -81,6 +81,7 @@ func (q *Queries) ExecutionsAmong(ctx context.Context, seqs []int64) ([]Executio
 			&i.Tokens,
 			&i.StartedAt,
 			&i.EndedAt,
+			&i.Delivery,
 		); err != nil {
 			return nil, err
 		}
@@ -96,7 +97,7 @@ func (q *Queries) ExecutionsAmong(ctx context.Context, seqs []int64) ([]Executio
 }
 
 const executionsFrom = `-- name: ExecutionsFrom :many
-SELECT seq, id, workflow, revision, name, title, dir, project, branch, agent, rehearsal, parent, parent_node, continues, status, busy, reason, tokens, started_at, ended_at FROM executions ORDER BY seq DESC LIMIT ? OFFSET ?
+SELECT seq, id, workflow, revision, name, title, dir, project, branch, agent, rehearsal, parent, parent_node, continues, status, busy, reason, tokens, started_at, ended_at, delivery FROM executions ORDER BY seq DESC LIMIT ? OFFSET ?
 `
 
 type ExecutionsFromParams struct {
@@ -134,6 +135,7 @@ func (q *Queries) ExecutionsFrom(ctx context.Context, arg ExecutionsFromParams) 
 			&i.Tokens,
 			&i.StartedAt,
 			&i.EndedAt,
+			&i.Delivery,
 		); err != nil {
 			return nil, err
 		}

@@ -164,7 +164,7 @@ func (q *Queries) Spend(ctx context.Context, arg SpendParams) error {
 }
 
 const spenders = `-- name: Spenders :many
-SELECT seq, id, workflow, revision, name, title, dir, project, branch, agent, rehearsal, parent, parent_node, continues, status, busy, reason, tokens, started_at, ended_at FROM executions WHERE NOT rehearsal AND started_at >= ?1 AND started_at < ?2 ORDER BY started_at DESC LIMIT ?3
+SELECT seq, id, workflow, revision, name, title, dir, project, branch, agent, rehearsal, parent, parent_node, continues, status, busy, reason, tokens, started_at, ended_at, delivery FROM executions WHERE NOT rehearsal AND started_at >= ?1 AND started_at < ?2 ORDER BY started_at DESC LIMIT ?3
 `
 
 type SpendersParams struct {
@@ -203,6 +203,7 @@ func (q *Queries) Spenders(ctx context.Context, arg SpendersParams) ([]Execution
 			&i.Tokens,
 			&i.StartedAt,
 			&i.EndedAt,
+			&i.Delivery,
 		); err != nil {
 			return nil, err
 		}
@@ -218,7 +219,7 @@ func (q *Queries) Spenders(ctx context.Context, arg SpendersParams) ([]Execution
 }
 
 const spendersIn = `-- name: SpendersIn :many
-SELECT seq, id, workflow, revision, name, title, dir, project, branch, agent, rehearsal, parent, parent_node, continues, status, busy, reason, tokens, started_at, ended_at FROM executions WHERE project = ?1 AND NOT rehearsal AND started_at >= ?2 AND started_at < ?3
+SELECT seq, id, workflow, revision, name, title, dir, project, branch, agent, rehearsal, parent, parent_node, continues, status, busy, reason, tokens, started_at, ended_at, delivery FROM executions WHERE project = ?1 AND NOT rehearsal AND started_at >= ?2 AND started_at < ?3
 ORDER BY started_at DESC LIMIT ?4
 `
 
@@ -264,6 +265,7 @@ func (q *Queries) SpendersIn(ctx context.Context, arg SpendersInParams) ([]Execu
 			&i.Tokens,
 			&i.StartedAt,
 			&i.EndedAt,
+			&i.Delivery,
 		); err != nil {
 			return nil, err
 		}

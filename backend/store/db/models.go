@@ -54,6 +54,17 @@ type Branch struct {
 	CommittedAs string
 }
 
+type Delivery struct {
+	Seq     int64
+	ID      string
+	Project string
+	Number  int64
+	Asks    bool
+	Live    bool
+	Mark    string
+	State   []byte
+}
+
 type Draft struct {
 	ID         string
 	Origin     string
@@ -111,6 +122,7 @@ type Execution struct {
 	Tokens     pqtype.NullRawMessage
 	StartedAt  int64
 	EndedAt    *int64
+	Delivery   string
 }
 
 type Ledger struct {

@@ -105,7 +105,7 @@ func (q *Queries) DropUnmerged(ctx context.Context, arg DropUnmergedParams) erro
 }
 
 const executionsOnBranch = `-- name: ExecutionsOnBranch :many
-SELECT seq, id, workflow, revision, name, title, dir, project, branch, agent, rehearsal, parent, parent_node, continues, status, busy, reason, tokens, started_at, ended_at FROM executions WHERE branch = ? ORDER BY seq DESC
+SELECT seq, id, workflow, revision, name, title, dir, project, branch, agent, rehearsal, parent, parent_node, continues, status, busy, reason, tokens, started_at, ended_at, delivery FROM executions WHERE branch = ? ORDER BY seq DESC
 `
 
 func (q *Queries) ExecutionsOnBranch(ctx context.Context, branch *string) ([]Execution, error) {
@@ -138,6 +138,7 @@ func (q *Queries) ExecutionsOnBranch(ctx context.Context, branch *string) ([]Exe
 			&i.Tokens,
 			&i.StartedAt,
 			&i.EndedAt,
+			&i.Delivery,
 		); err != nil {
 			return nil, err
 		}

@@ -1,6 +1,6 @@
 -- name: AddExecution :one
-INSERT INTO executions (id, workflow, revision, name, title, dir, project, branch, agent, rehearsal, parent, parent_node, continues, started_at, status, busy, reason)
-VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 'running', TRUE, '') RETURNING *;
+INSERT INTO executions (id, workflow, revision, name, title, dir, project, branch, agent, rehearsal, parent, parent_node, continues, started_at, delivery, status, busy, reason)
+VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 'running', TRUE, '') RETURNING *;
 
 -- name: MoveExecution :exec
 UPDATE executions SET status = ?, busy = ?, reason = ?, tokens = ?, ended_at = ? WHERE seq = ?;

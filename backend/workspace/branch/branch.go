@@ -36,10 +36,12 @@ type state struct {
 	GitDir      string   // the worktree's, remembered since an agent can rewrite the .git file
 	Filters     []string // required by the repository before any agent ran
 
-	Tip     string // the commit that Create or the latest Commit left the branch at
-	Seen    string // the tree of the worktree at that time; empty until Create is done
-	Private bool   // Seen holds something that must stay out of every commit
-	Moving  bool   // the refs may not have reached Tip yet
+	Tip       string // the commit that Create or the latest Commit left the branch at
+	Seen      string // the tree of the worktree at that time; empty until Create is done
+	Private   bool   // Seen holds something that must stay out of every commit
+	Moving    bool   // the refs may not have reached Tip yet
+	Filling   bool   // nor the files Seen
+	Unchecked bool   // CatchUp has been called since MarkChecked
 
 	Removed  bool
 	Prepared bool

@@ -181,6 +181,11 @@ func (b *Branch) arrive(ctx context.Context) error {
 	}
 	// No one else is using this worktree, so a lock is one that a killed git has left.
 	_ = os.Remove(filepath.Join(b.state.GitDir, "index.lock"))
+	if b.state.Filling {
+		if err := b.worktree().Run(ctx, "read-tree", "--reset", "-u", b.state.Seen); err != nil {
+			return fmt.Errorf("update the worktree of %q: %w", b.state.Name, err)
+		}
+	}
 	for _, args := range [][]string{
 		{"update-ref", "-m", "baton: commit", b.ref(), b.state.Tip},
 		{"symbolic-ref", "HEAD", b.ref()},
@@ -190,6 +195,6 @@ func (b *Branch) arrive(ctx context.Context) error {
 			return fmt.Errorf("move the branch %q: %w", b.state.Name, err)
 		}
 	}
-	b.state.Moving = false
+	b.state.Moving, b.state.Filling = false, false
 	return b.save()
 }

@@ -20,7 +20,7 @@ const (
 )
 
 // mergeFile combines two different versions of a file.
-func (r Repo) mergeFile(ctx context.Context, ours Entry, their Change, options Options) (Entry, *Clash, error) {
+func (r Repo) mergeFile(ctx context.Context, path string, ours Entry, their Change, options Options) (Entry, *Clash, error) {
 	base, theirs := their.Before, their.After
 	whole := &Clash{Change: their, Shown: theirs, Ours: ours, Theirs: theirs}
 	if !ours.IsFile() || !theirs.IsFile() || base.Exists() && !base.IsFile() {
@@ -42,7 +42,11 @@ func (r Repo) mergeFile(ctx context.Context, ours Entry, their Change, options O
 	}
 
 	width := widthFor(texts[:]...)
-	text, clean, err := r.mergeText(ctx, texts, fmt.Sprint("--marker-size=", width))
+	flag := fmt.Sprint("--marker-size=", width)
+	if options.Unites != nil && options.Unites(path) {
+		flag = "--union"
+	}
+	text, clean, err := r.mergeText(ctx, texts, flag)
 	if err != nil {
 		return Entry{}, nil, err
 	}

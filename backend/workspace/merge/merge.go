@@ -60,6 +60,8 @@ type Options struct {
 	Neighbours bool
 	// Allows, unless nil, says where their edit may follow a file that our side has renamed.
 	Allows func(path string) bool
+	// Unites, unless nil, names the text files in which conflicting lines are all kept.
+	Unites func(path string) bool
 }
 
 // Trees merges into ours what theirs has changed since base. A conflict is a *Conflict.
@@ -97,7 +99,7 @@ func (r Repo) Merge(ctx context.Context, ours, theirs Changes, options Options) 
 		if !both || our.After == their.After {
 			continue
 		}
-		merged, clash, err := r.mergeFile(ctx, our.After, their, options)
+		merged, clash, err := r.mergeFile(ctx, path, our.After, their, options)
 		if err != nil {
 			return Result{}, fmt.Errorf("merge %q: %w", path, err)
 		}

@@ -3,6 +3,7 @@
 export interface Methods {
   AcceptCopies(review: string, ref: FileRef): Promise<string>;
   AcceptTaskEdits(id: string, digest: string): Promise<Task>;
+  AdaptTier(dir: string, tier: string): Promise<string>;
   AdaptTrack(dir: string, kind: string): Promise<string>;
   AgentDrafts(): Promise<AgentDraft[]>;
   Agents(): Promise<RosterStatus[]>;
@@ -17,6 +18,7 @@ export interface Methods {
   BuiltInBudgets(): Promise<ConfigBudgets>;
   BuiltInDocumentBudgets(): Promise<ProjectdocsBudgets>;
   CancelImport(): Promise<null>;
+  ChangeCard(change: CardChange): Promise<Delivery>;
   CloseBranch(id: string): Promise<null>;
   CommitTask(id: string, message: string): Promise<TaskOutcome>;
   Compare(left: string, right: string): Promise<Comparison>;
@@ -25,11 +27,16 @@ export interface Methods {
   Decide(decision: Decision): Promise<string>;
   DeclineImport(path: string): Promise<null>;
   Delete(ids: string[]): Promise<null>;
+  DeleteDelivery(id: string): Promise<null>;
   DeleteDocumentList(dir: string, version: string): Promise<null>;
   DeletePreset(id: string): Promise<null>;
   DeleteTask(id: string): Promise<null>;
   DeleteTemplate(id: string): Promise<null>;
   DeleteWorkflow(ref: string): Promise<null>;
+  Deliver(request: DeliverRequest): Promise<Delivery>;
+  Delivery(id: string): Promise<Delivery>;
+  DeliveryBoard(request: BoardRequest): Promise<DeliveryBoard>;
+  DeliverySettings(dir: string): Promise<DeliverySettings>;
   Describe(request: DescribeRequest): Promise<null>;
   Description(draft: string): Promise<Description>;
   Diff(id: string, ref: ArtifactRef, from: number): Promise<ArtifactDiff>;
@@ -86,6 +93,7 @@ export interface Methods {
   Prune(): Promise<number>;
   RedoDraft(id: string): Promise<Draft>;
   Repository(dir: string): Promise<Repository>;
+  ResetTier(dir: string, tier: string): Promise<null>;
   ResetTrack(dir: string, kind: string): Promise<null>;
   Restore(id: string, ref: ArtifactRef): Promise<string>;
   RestoreRevision(id: string, revision: number): Promise<Draft>;
@@ -100,6 +108,7 @@ export interface Methods {
   ReworkTree(id: string): Promise<ExecutionSummary[]>;
   Run(request: RunRequest): Promise<string>;
   SaveAs(title: string, ref: FileRef): Promise<string>;
+  SaveDeliverySettings(dir: string, settings: DeliverySettings): Promise<DeliverySettings>;
   SaveDocuments(dir: string, list: ProjectdocsList): Promise<null>;
   SaveDraft(request: DraftSave): Promise<Draft>;
   SavePreset(ref: string, node: string, id: string): Promise<Template>;
@@ -112,6 +121,7 @@ export interface Methods {
   ShowCopy(id: string, node: string): Promise<null>;
   ShowExecution(id: string): Promise<null>;
   ShowFile(ref: FileRef): Promise<null>;
+  StartDelivery(review: string, options: DeliveryOptions): Promise<string>;
   Step(id: string): Promise<null>;
   Stop(id: string): Promise<null>;
   StopDescribing(draft: string): Promise<null>;
@@ -322,6 +332,15 @@ export interface BranchRequest {
   from?: string;
 }
 
+export interface CardChange {
+  delivery: string;
+  card: string;
+  to?: string;
+  reason?: string;
+  duty?: string;
+  assignee?: string;
+}
+
 export interface Change {
   opened: Review[];
   closed: string[];
@@ -349,6 +368,7 @@ export interface Config {
   guards: GuardSettings;
   currency: string;
   prices: Record<string, ConfigPrice>;
+  teams: Record<string, DeliveryTeam>;
   budgets: ConfigBudgets;
   retention: ConfigRetention;
   documents: ProjectdocsBudgets;
@@ -378,6 +398,11 @@ export interface ConfigRetention {
   executions: number;
 }
 
+export interface ContractCell {
+  column: string;
+  text: string;
+}
+
 export interface Contribution {
   set: ProjectdocsSet;
   preamble: string;
@@ -397,6 +422,173 @@ export interface Decision {
   mute?: boolean;
   picked?: string[];
   always?: boolean;
+}
+
+export interface DeliverRequest {
+  tier?: string;
+  design?: boolean;
+  scaffold?: boolean;
+  team?: string;
+  agent?: string;
+  check?: string;
+  answers?: string;
+  in_place?: boolean;
+  from_edits?: boolean;
+  branch_name?: string;
+  dir: string;
+  requirement: string;
+  confirm?: boolean;
+  init?: boolean;
+  rehearse?: boolean;
+}
+
+export interface Delivery {
+  id: string;
+  project: string;
+  number: number;
+  requirement: string;
+  title: string;
+  created_at: string;
+  options: DeliveryOptions;
+  triage: DeliveryTriage | null;
+  triage_error: string;
+  plan: DeliveryPlan;
+  folder: string;
+  memory: string;
+  asks: string;
+  asked: number;
+  asked_at: string;
+  landed: string;
+  note: string;
+  execution: string;
+  check: string;
+  tolerated: boolean;
+  cards: DeliveryCard[];
+  progress: DeliveryProgress;
+  key: string;
+  status: string;
+  stages: string[];
+  waiting: Review[];
+  executions: ExecutionSummary[];
+  branch: Branch | null;
+  documents: DeliveryDocument[];
+  usage: Usage | null;
+}
+
+export interface DeliveryBoard {
+  cards: DeliveryCard[];
+  cells: BoardCell[];
+  needs_you: number;
+}
+
+export interface DeliveryCard {
+  delivery: string;
+  project: string;
+  requirement: string;
+  key: string;
+  kind: string;
+  title: string;
+  status: string;
+  column: string;
+  needs: boolean;
+  tier?: string;
+  stage?: string;
+  severity?: string;
+  moves: DeliveryMove[];
+  assignees: Record<string, string>;
+  tokens: Tokens | null;
+  updated_at: string;
+  details?: ContractCell[];
+  events?: DeliveryEvent[];
+}
+
+export interface DeliveryDocument {
+  name: string;
+  hash: string;
+  size: number;
+}
+
+export interface DeliveryEvent {
+  at: string;
+  by: string;
+  from: string;
+  to: string;
+  reason: string;
+}
+
+export interface DeliveryMove {
+  status: string;
+  column: string;
+}
+
+export interface DeliveryOptions {
+  tier?: string;
+  design?: boolean;
+  scaffold?: boolean;
+  team?: string;
+  agent?: string;
+  check?: string;
+  answers?: string;
+  in_place?: boolean;
+  from_edits?: boolean;
+  branch_name?: string;
+}
+
+export interface DeliveryPlan {
+  tier: string;
+  design: boolean;
+  scaffold: boolean;
+  reasons: string[];
+}
+
+export interface DeliveryProgress {
+  seq: number;
+  moments: Record<string, number>;
+  under_way: boolean;
+  planning: boolean;
+  triage: DeliverySpend | null;
+  spent: Record<string, Record<string, Tokens>>;
+}
+
+export interface DeliveryQuestion {
+  question: string;
+  readings: string[];
+  changes: string;
+  rework: string;
+  guess: string;
+}
+
+export interface DeliverySettings {
+  check: string;
+  team: string;
+  folder: string;
+  tiers: Record<string, string>;
+  suggested: string;
+  teams: string[];
+}
+
+export interface DeliverySpend {
+  model: string;
+  tokens: Tokens;
+  calls: number;
+  micros: number;
+}
+
+export interface DeliveryTeam {
+  description: string;
+  stages: string[];
+  roles: Record<string, Player>;
+}
+
+export interface DeliveryTriage {
+  tier: string;
+  design: boolean;
+  scaffold: boolean;
+  confidence: string;
+  reasons: string[];
+  slug: string;
+  intent: string;
+  questions: DeliveryQuestion[];
 }
 
 export interface DescribeRequest {
@@ -500,6 +692,7 @@ export interface Execution {
   title: string;
   error: string | null;
   parent: Parent | null;
+  delivery?: string;
   tokens: Tokens | null;
   started_at: string;
   ended_at: string | null;
@@ -529,6 +722,7 @@ export interface ExecutionSummary {
   title: string;
   error: string | null;
   parent: Parent | null;
+  delivery?: string;
   tokens: Tokens | null;
   started_at: string;
   ended_at: string | null;
@@ -734,6 +928,11 @@ export interface PathsDirs {
   config: string;
   state: string;
   cache: string;
+}
+
+export interface Player {
+  agent?: string;
+  model?: string;
 }
 
 export interface Point {

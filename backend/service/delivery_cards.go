@@ -1,0 +1,87 @@
+package service
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"strings"
+	"time"
+
+	"baton/backend/delivery"
+	"baton/backend/store/db"
+	"baton/backend/workspace"
+)
+
+// DeliveryBoard lists the cards of deliveries that match. Of the request it reads Dir, Type (a lane), Text, NeedsYou and Limit.
+func (s *Service) DeliveryBoard(ctx context.Context, request BoardRequest) (board DeliveryBoard, err error) {
+	if request.Limit < 0 {
+		return board, refuse("The limit must be 0 or more.")
+	}
+	var query db.DeliveryCardRowsParams
+	if request.Dir != "" {
+		if query.Project, err = workspace.Resolve(request.Dir); err != nil {
+			return board, refusal(err)
+		}
+	}
+	words, longest := searchWords(request.Text)
+	query.Word = longest
+	s.followDeliveries(ctx)
+	board.Cards = []delivery.Card{}
+	cells := map[BoardCell]int{}
+	err = s.store.Read(ctx, func(q *db.Queries) error {
+		rows, err := q.DeliveryCardRows(ctx, query)
+		for i := 0; i < len(rows) && err == nil; i++ {
+			row, cell := rows[i], BoardCell{Type: rows[i].Lane, Column: rows[i].Place}
+			if !holdsAll(row.Words, words) || request.Type != "" && row.Lane != request.Type || request.NeedsYou && !row.Needs {
+				continue
+			}
+			if row.Needs {
+				board.NeedsYou++
+			}
+			if cells[cell]++; request.Limit == 0 || cells[cell] <= request.Limit {
+				stored, unread := q.DeliveryCard(ctx, row.ID)
+				board.Cards = append(board.Cards, delivery.Card{})
+				err = errors.Join(unread, json.Unmarshal(stored, &board.Cards[len(board.Cards)-1]))
+			}
+		}
+		return err
+	})
+	board.Cells = countedCells(cells)
+	return board, err
+}
+
+// ChangeCard moves one of a delivery's cards by hand, or names an assignee. Closing a requirement also
+// removes its worktree, and keeps what was done there on its branch.
+func (s *Service) ChangeCard(ctx context.Context, change CardChange) (Delivery, error) {
+	if len(change.Assignee) > searchedBytes || len(change.Reason) > delivery.MaxRequirement {
+		return Delivery{}, refuse("An assignee has at most %d bytes, and a reason %d KB.", searchedBytes, delivery.MaxRequirement>>10)
+	}
+	s.followDeliveries(ctx)
+	event := delivery.Event{At: time.Now(), By: delivery.ByPerson, To: strings.ToLower(change.To), Reason: change.Reason}
+	if change.ByAgent {
+		event.By = delivery.ByAgent
+	}
+	err := s.changeDelivery(ctx, change.Delivery, func(_ *db.Queries, d *delivery.Delivery) error {
+		switch card := d.Card(change.Card); {
+		case card == nil:
+			return refuse("%s has no card %q. It has %s.", d.Key(), change.Card, strings.Join(listOf(d.Cards, func(c delivery.Card) string { return c.Key }), ", "))
+		case (change.To == "") == (change.Duty == ""):
+			return refuse("Give either a status to move the card to, or a duty to assign.")
+		case change.To != "":
+			return refusal(d.Move(card, event))
+		default:
+			return refusal(card.Assign(strings.ToLower(change.Duty), strings.TrimSpace(change.Assignee), event))
+		}
+	})
+	if err != nil {
+		return Delivery{}, err
+	}
+	view, err := s.Delivery(ctx, change.Delivery)
+	if err != nil || event.To != delivery.Closed || view.Branch == nil || view.Branch.Status != branchOpen {
+		return view, err
+	}
+	if err := s.CloseBranch(ctx, view.Executions[0].ID); err != nil {
+		return view, err
+	}
+	return s.Delivery(ctx, change.Delivery)
+}
