@@ -183,10 +183,6 @@ func (s *Service) ReadGraph(ctx context.Context, h Handle) (Built, error) {
 	if err != nil {
 		return Built{}, err
 	}
-	return s.assessWithGraph(ctx, sub)
-}
-
-func (s *Service) assessWithGraph(ctx context.Context, sub subject) (Built, error) {
 	built, _, err := s.assess(ctx, sub, RunRequest{})
 	built.Graph = graphOf(sub.Text)
 	return built, err
@@ -224,9 +220,9 @@ func (s *Service) StartDraft(ctx context.Context, request BuildRequest) (Built, 
 	if err != nil {
 		return Built{}, err
 	}
-	built, err := s.assessWithGraph(ctx, sub)
-	if len(request.Graph) > 0 {
-		built.Graph = nil // the agent has just written it
+	built, _, err := s.assess(ctx, sub, RunRequest{})
+	if len(request.Graph) == 0 { // or else the agent has just written it
+		built.Graph = graphOf(sub.Text)
 	}
 	return built, err
 }

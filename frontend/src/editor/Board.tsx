@@ -92,10 +92,14 @@ export function Board({ onInspect, onSavePreset }: Props) {
   });
   useLayoutEffect(() => void (camera.ready && onResize(camera)), [camera, onResize]);
 
-  // What an agent adds comes into view.
-  const showAll = useSteady(() => session.draft.get().unkept && !pointer.current && camera.ready && actions.fit());
-  const size = graph.nodes.length;
-  useEffect(() => void (size > 0 && showAll()), [size, showAll]);
+  // What an agent draws comes into view, and so does what undoing that brings back.
+  const size = graph.nodes.length + graph.edges.length;
+  const last = useRef({ size, unkept: draft.unkept });
+  useEffect(() => {
+    const byAgent = draft.unkept || last.current.unkept;
+    if (byAgent && size !== last.current.size && !pointer.current) actions.fit();
+    last.current = { size, unkept: draft.unkept };
+  });
 
   // A node that was chosen in a list may be out of sight.
   const revealChosen = useSteady(() => {
