@@ -11,6 +11,8 @@ import (
 	"baton/backend/service"
 )
 
+const shownFindings = 50
+
 // graph is a workflow file's content. Some models send it as a string, which may then be YAML too.
 type graph []byte
 
@@ -92,7 +94,7 @@ func (s *server) addBuilderTools() {
 
 // checked words the answer about a workflow that has been checked and not saved.
 func checked(what string, built service.Built) answer {
-	a := answer{OK: len(built.Problems) == 0, Message: what, data: built}
+	a := answer{OK: len(built.Problems) == 0, Message: what, data: abridged(built)}
 	handle, save := "the graph", "create_workflow"
 	switch {
 	case built.DraftID != "":
@@ -122,7 +124,18 @@ func checked(what string, built service.Built) answer {
 	return a
 }
 
+// abridged keeps one slip in a large graph from filling the agent's context.
+func abridged(built service.Built) service.Built {
+	for _, list := range []*[]builder.Finding{&built.Problems, &built.Unverifiable, &built.Warnings} {
+		*list = (*list)[:min(len(*list), shownFindings)]
+	}
+	return built
+}
+
 func caveats(built service.Built) (text string) {
+	if max(len(built.Problems), len(built.Unverifiable), len(built.Warnings)) > shownFindings {
+		text += fmt.Sprintf(" Each list shows its first %d.", shownFindings)
+	}
 	if count := len(built.Unverifiable); count > 0 {
 		text += " " + counted(count, "thing") + " could not be verified, which does not block a save."
 	}
@@ -181,7 +194,7 @@ func (s *server) dryRunWorkflow(ctx context.Context, in dryRunInput) (answer, er
 		service.Built
 		Sandbox bool `json:"sandbox"`
 		CanSave bool `json:"can_save"`
-	}{built, true, a.OK}
+	}{abridged(built), true, a.OK}
 	a.OK = a.OK && len(built.Unverifiable) == 0 // a silent pass could hide a slip
 	return a, err
 }

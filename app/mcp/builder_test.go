@@ -106,9 +106,15 @@ func TestHandles(t *testing.T) {
 		c.ok("edit_workflow", `{"draft_id": %q, "ops": [{"op": "add_edge", "from": "start", "to": "it"}]}`, broken.DraftID)
 	})
 
+	t.Run("a flood of problems is counted, and cut", func(t *testing.T) {
+		flooded := c.call("validate_workflow", `{"graph": %s}`, strings.ReplaceAll(pipeline(60), `"role"`, `"rol"`))
+		assert.Contains(t, flooded.Message, "60 problems")
+		assert.Len(t, flooded.Problems, 50)
+	})
+
 	t.Run("a draft saves only onto the workflow that it came from", func(t *testing.T) {
 		other := c.create("Other", check("echo other"))
-		c.refuses("saves only onto", "save_workflow", `{"draft_id": %q, "workflow_id": %q}`, c.set(id, "run", "echo stray"), other)
+		c.refuses("saves only onto", "save_workflow", `{"draft_id": %q, "workflow_id": %q}`, c.rerun(id, "echo stray"), other)
 		assert.Contains(t, c.source(other), "echo other")
 	})
 
@@ -142,7 +148,7 @@ func TestASaveOfAnOutdatedVersion(t *testing.T) {
 
 	t.Run("is refused with both changes, and merged on request", func(t *testing.T) {
 		id := c.enable(c.create("Apart", check("true")))
-		draft := c.set(id, "run", "echo agent")
+		draft := c.rerun(id, "echo agent")
 		personSaves(personSets(id, "timeout", "7m"))
 		refused := c.refuses("moved on to revision 2", "save_workflow", `{"draft_id": %q}`, draft)
 		assert.Contains(t, refused.Outdated.Theirs, "7m")
@@ -166,7 +172,7 @@ func TestASaveOfAnOutdatedVersion(t *testing.T) {
 	t.Run("from the canvas does not wipe out the agent's", func(t *testing.T) {
 		id := c.enable(c.create("Canvas", check("true")))
 		open := personSets(id, "run", "echo person")
-		c.ok("save_workflow", `{"draft_id": %q}`, c.set(id, "run", "echo agent"))
+		c.ok("save_workflow", `{"draft_id": %q}`, c.rerun(id, "echo agent"))
 		assert.NotNil(t, personSaves(open).Conflict)
 		assert.Contains(t, c.source(id), "echo agent")
 	})
@@ -191,7 +197,7 @@ func TestReferencesAndTheCatalogue(t *testing.T) {
 		"dsh":           `{"type": "agent", "agent": "dhs"}`,
 		"developer":     `{"preset": "develper"}`,
 		"Release notes": `{"type": "subworkflow", "workflow": "Release note"}`,
-		"code-review":   `{"type": "subworkflow", "workflow": "template:code-reveiw"}`,
+		"code-review":   `{"type": "subworkflow", "workflow": "template:code-reviw"}`,
 	} {
 		problems := c.refuses("1 problem", "create_workflow", `{"graph": %s}`, solo("Slip", node)).Problems
 		assert.Regexp(t, `(?i)did you mean "`+meant, problems[0].Message)

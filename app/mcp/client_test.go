@@ -127,10 +127,10 @@ func (c *client) enable(id string) string {
 	return id
 }
 
-// set returns a new draft of a saved workflow, with one key of its node changed.
-func (c *client) set(id, key, value string) string {
+// rerun returns a new draft of a saved workflow, in which its node runs another command.
+func (c *client) rerun(id, command string) string {
 	c.tb.Helper()
-	return c.ok("edit_workflow", `{"workflow_id": %q, "ops": [{"op": "set", "node": "it", "key": %q, "value": %q}]}`, id, key, value).DraftID
+	return c.ok("edit_workflow", `{"workflow_id": %q, "ops": [{"op": "set", "node": "it", "key": "run", "value": %q}]}`, id, command).DraftID
 }
 
 func (c *client) source(id string) string { return must(c.Workflow(c.tb.Context(), id, 0)).Source }

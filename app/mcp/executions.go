@@ -183,18 +183,20 @@ func (s *server) report(ctx context.Context, what, id, node string) (answer, err
 	if p.Outputs, err = s.outputs(ctx, id, node); err != nil {
 		return answer{}, err
 	}
-	a := answer{OK: true, Message: fmt.Sprintf("%sExecution %s is %s.", what, id, execution.Status), data: p}
+	return answer{OK: true, Message: fmt.Sprintf("%sExecution %s is %s.", what, id, execution.Status), Next: nextFor(id, execution.Status, p.Waiting), data: p}, nil
+}
+
+// nextFor says what to do about an execution.
+func nextFor(id, status string, open []waiting) string {
 	switch {
-	case len(p.Waiting) > 0:
-		a.Next = fmt.Sprintf("Tell the user what is under waiting. Only they can decide it, in Baton's window or with `baton review %s` in a terminal of their own. Then call watch_execution.", p.Waiting[0].Review)
-	case execution.Status == "running":
-		a.Next = fmt.Sprintf("Call watch_execution with execution_id %q.", id)
-	case execution.Status == "completed":
-		a.Next = "Tell the user the result, which is under outputs. watch_execution with a node gives that node's output."
-	default:
-		a.Next = fmt.Sprintf("If the user wants it to go on, call resume_execution with execution_id %q.", id)
+	case len(open) > 0:
+		return fmt.Sprintf("Tell the user what is under waiting. Only they can decide it, in Baton's window or with `baton review %s` in a terminal of their own. Then look again.", open[0].Review)
+	case status == "running":
+		return fmt.Sprintf("Call watch_execution with execution_id %q.", id)
+	case status == "completed":
+		return "Tell the user the result, which is under outputs. With a node, watch_execution gives that node's output. For a delivery, call get_delivery with this id."
 	}
-	return a, nil
+	return fmt.Sprintf("If the user wants it to go on, call resume_execution with execution_id %q.", id)
 }
 
 func (s *server) outputs(ctx context.Context, id, node string) (outputs []output, err error) {

@@ -66,7 +66,7 @@ func TestNothingThatAnAgentWroteRunsUnseen(t *testing.T) {
 		const calls = `{"type": "subworkflow", "workflow": "Inner"}`
 		inner := c.enable(c.create("Inner", check("echo seen")))
 		outer := c.enable(c.create("Outer", calls))
-		c.ok("save_workflow", `{"draft_id": %q}`, c.set(inner, "run", "touch ran"))
+		c.ok("save_workflow", `{"draft_id": %q}`, c.rerun(inner, "touch ran"))
 		assert.Equal(t, "seen\n", c.watch(c.ok("start_execution", `{"workflow_id": %q}`, outer)).Outputs[0].Text)
 
 		require.ErrorContains(t, personRuns(service.RunRequest{Workflow: file("caller.yaml", calls)}), unseen)
@@ -81,7 +81,7 @@ func TestNothingThatAnAgentWroteRunsUnseen(t *testing.T) {
 	t.Run("enabling holds for the revision that was shown, and no other", func(t *testing.T) {
 		id := c.enable(c.create("Moving", check("false")))
 		failed := c.watch(c.ok("start_execution", `{"workflow_id": %q}`, id))
-		c.ok("save_workflow", `{"draft_id": %q}`, c.set(id, "run", "touch ran"))
+		c.ok("save_workflow", `{"draft_id": %q}`, c.rerun(id, "touch ran"))
 		c.refuses("is disabled", "resume_execution", `{"execution_id": %q}`, failed.ExecutionID)
 		_, err := c.Rework(ctx, service.ReworkRequest{Execution: failed.ExecutionID, Node: "it", Reason: "Again."})
 		require.ErrorContains(t, err, unseen)
@@ -90,7 +90,7 @@ func TestNothingThatAnAgentWroteRunsUnseen(t *testing.T) {
 		must(c.EditDraft(ctx, service.DraftEdit{Draft: own, Ops: []edit.Op{{Op: "move", Node: "it", At: &workflow.Point{X: 1}}}}))
 		assert.True(t, must(c.SaveDraft(ctx, service.DraftSave{Draft: own})).Unseen, "a person's own save is no review")
 
-		c.ok("save_workflow", `{"draft_id": %q}`, c.set(id, "run", "echo \u202ehidden"))
+		c.ok("save_workflow", `{"draft_id": %q}`, c.rerun(id, "echo \u202ehidden"))
 		require.ErrorContains(t, c.ApproveWorkflow(ctx, id, 3), "you were shown revision 3")
 		change := must(c.WorkflowChange(ctx, id))
 		assert.EqualValues(t, 1, change.Since)

@@ -26,7 +26,7 @@ const instructions = `Baton runs workflows of AI agents, shell checks and human 
 To build one: draft_workflow (its description has the format), edit_workflow to repair or change it, dry_run_workflow to see where it goes, then create_workflow. To change a saved one: get_workflow, edit_workflow with its workflow_id (this makes a draft), then save_workflow with that draft_id.
 Each of these answers with all problems and their fixes, so there is no need to validate in between. Nothing is saved unless an answer has persisted: true.
 What you save is disabled until a person has seen the difference and enabled it. No tool enables a workflow or decides a review: tell the user what waits for them.
-To run things: start_execution for an enabled workflow or a built-in template, create_task for the board; then watch_execution.`
+To run things: start_execution for an enabled workflow or a built-in template, start_delivery for a requirement, create_task for the board; then watch_execution.`
 
 // Options is what a server knows of its process.
 type Options struct {
@@ -46,6 +46,7 @@ func NewServer(svc *service.Service, options Options) *sdk.Server {
 	s := &server{options, sdk.NewServer(&sdk.Implementation{Name: "baton", Title: "Baton", Version: options.Version}, &sdk.ServerOptions{Instructions: instructions}), svc}
 	s.addBuilderTools()
 	s.addExecutionTools()
+	s.addDeliveryTools()
 	s.addTaskTools()
 	return s.Server
 }
@@ -105,13 +106,16 @@ func refuse(format string, args ...any) error {
 }
 
 // listers are the tools that stand for the commands which a refusal's usage names.
-var listers = map[string]string{"`baton list`": "list_executions", "`baton task list`": "list_tasks", "`baton workflows`": "list_workflows"}
+var listers = map[string]string{"`baton list`": "list_executions", "`baton task list`": "list_tasks", "`baton workflows`": "list_workflows", "`baton delivery list`": "list_deliveries"}
 
 func failure(name string, err error) answer {
 	data := map[string]any{"persisted": false}
 	a := answer{Message: "Baton failed: " + err.Error(), Next: "Tell the user. The call was not at fault.", data: data, refused: true}
 	if refusal, ok := errors.AsType[*service.InputError](err); ok {
 		a.Message, a.Next = refusal.Message, "Nothing has changed. Do as the message says before you call "+name+" again."
+		if strings.Contains(refusal.Usage, "--init") || strings.Contains(refusal.Usage, "`baton delivery settings") {
+			a.Next = "Tell the user, as only they can settle this. In a terminal of their own: " + refusal.Usage
+		}
 		for command, lister := range listers {
 			if strings.Contains(refusal.Usage, command) {
 				a.Next = "Call " + lister + " to see what there is."

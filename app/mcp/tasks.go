@@ -70,17 +70,23 @@ func (s *server) listTasks(ctx context.Context, in listTasksInput) (answer, erro
 		Stage  string `json:"stage,omitempty"`
 		Needs  string `json:"needs,omitempty"`
 	}
-	rows, total := []row{}, 0
+	rows := []row{}
 	for _, card := range board.Cards {
 		rows = append(rows, row{card.Slug, card.Type, card.Title, card.Column, card.Stage, card.Needs})
 	}
-	for _, cell := range board.Cells {
-		total += cell.Count
-	}
 	return answer{
-		OK: true, Message: fmt.Sprintf("%d of %s in %s, the latest change first.", len(rows), counted(max(total, len(rows)), "task"), cmp.Or(in.Dir, s.Dir)),
+		OK: true, Message: fmt.Sprintf("%s in %s, the latest change first.", shownOf(len(rows), board.Cells, "task"), cmp.Or(in.Dir, s.Dir)),
 		Next: "get_task reads one, by its slug; create_task files a new one; a query narrows this list.", data: map[string]any{"tasks": rows},
 	}, err
+}
+
+// shownOf says how many of a board's cards a list shows.
+func shownOf(shown int, cells []service.BoardCell, noun string) string {
+	total := 0
+	for _, cell := range cells {
+		total += cell.Count
+	}
+	return fmt.Sprintf("%d of %s", shown, counted(max(total, shown), noun))
 }
 
 // withTask finds a task, does something with it, and words the answer about it.
@@ -119,7 +125,7 @@ func aboutTask(what string, outcome service.TaskOutcome) answer {
 	case t.Status == task.Completed:
 		a.Next = "If the user wants it off the board, call archive_task."
 	case t.ExecutionStatus == "running":
-		a.Next = fmt.Sprintf("Call watch_execution with execution_id %q.", t.Execution)
+		a.Next = nextFor(t.Execution, t.ExecutionStatus, nil)
 	default:
 		a.Next = fmt.Sprintf("If the user wants work on it to go ahead, call advance_task with slug %q.", t.Slug)
 	}

@@ -213,7 +213,7 @@ func TestOperations(t *testing.T) {
 		`{"op":"rename_node","node":"a"}`:                       "It takes node, to",
 		`{"op":"move","node":"a","at":[1,2]}`:                   "`at` must be {x, y}, not array. It takes node, at",
 		`{"op":"update","node":"a","valu":{}}`:                  `did you mean "value"`,
-		`{"op":"remove_node","node":"strat"}`:                   `did you mean "start"`,
+		`{"op":"remove_node","node":"statt"}`:                   `did you mean "start"`,
 		`{"op":"remove_node","node":"a","id":"end"}`:            "give only one",
 		`{"op":"add_node","node":"a","value":{"type":"agent"}}`: "put its remove_node first",
 	} {

@@ -8,6 +8,7 @@ import (
 	"encoding/json"
 	"errors"
 	"os"
+	"slices"
 	"strings"
 
 	"baton/backend/builder"
@@ -246,7 +247,7 @@ func (s *Service) rewrite(ctx context.Context, sub subject, request BuildRequest
 	ops := request.Ops
 	if name := strings.TrimSpace(request.Name); name != "" {
 		op, _ := json.Marshal(map[string]string{"op": "set", "key": "name", "value": name}) //nolint:errchkjson // it is text
-		ops = append(ops[:len(ops):len(ops)], op)
+		ops = append(slices.Clip(ops), op)
 	}
 	if len(ops) == 0 {
 		return sub.Text, nil, nil

@@ -133,7 +133,8 @@ func (d *describing) converse(ctx context.Context, worker agent.Agent) error {
 		text, err := worker.Run(ctx, turn, func(event agent.Event) {
 			if event.Kind == agent.Session {
 				turn.Session = event.Text
-			} else if event.Kind == agent.Text {
+			}
+			if event.Kind == agent.Text {
 				reply.take(ctx, event.Text)
 			}
 		})

@@ -98,9 +98,6 @@ func (s *Service) AdaptTrack(ctx context.Context, dir, kind, from string) (strin
 			return current, nil
 		}
 		o, err := s.openRunnable(ctx, cmp.Or(from, current), 0)
-		if err == nil {
-			err = s.vetSeen(ctx, o)
-		}
 		if err != nil {
 			return "", err
 		}
@@ -131,6 +128,9 @@ func (s *Service) changeTrack(ctx context.Context, dir, kind string, pick func(p
 
 // saveCopy saves a workflow under another origin, with all that it includes, and returns its id.
 func (s *Service) saveCopy(ctx context.Context, o *opened, origin string) (string, error) {
+	if err := s.vetSeen(ctx, o); err != nil {
+		return "", err
+	}
 	source := workflow.Source{Key: origin, Text: o.definition.Source.Text}
 	definition, _, _ := store.Gather(source, func(includer workflow.Source, ref string) (workflow.Source, error) {
 		if includer.Key == source.Key {
