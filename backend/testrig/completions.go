@@ -33,7 +33,8 @@ func (m *Model) complete(w http.ResponseWriter, r *http.Request) {
 		http.Error(w, err.Error(), http.StatusBadRequest)
 		return
 	}
-	reply, number := m.answer(request)
+	reply, number, delay := m.answer(request)
+	time.Sleep(delay)
 	if reply.Status != 0 {
 		w.Header().Set("Content-Type", "application/json")
 		w.Header().Set("Retry-After", "3600")

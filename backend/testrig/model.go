@@ -28,6 +28,7 @@ type Model struct {
 
 	mu       sync.Mutex
 	script   Script
+	delay    time.Duration
 	used     map[int]int // calls answered, by rule
 	requests []Request
 	arrived  chan struct{} // closed and replaced at each request
@@ -36,6 +37,7 @@ type Model struct {
 
 // Request is one call that a Model received.
 type Request struct {
+	At       time.Time `json:"at"`
 	Model    string    `json:"model"`
 	Session  string    `json:"session"` // DSH's session id; empty for other agents
 	Effort   string    `json:"effort"`  // the reasoning effort
@@ -160,14 +162,22 @@ func (m *Model) Await(tb testing.TB, text string, nth int) Request {
 	}
 }
 
-// answer records a request, and returns its reply and its number.
-func (m *Model) answer(request Request) (Reply, int) {
+// SetDelay has the model take this long before each answer.
+func (m *Model) SetDelay(delay time.Duration) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
+	m.delay = delay
+}
+
+// answer records a request, and returns its reply, its number and how long to take over it.
+func (m *Model) answer(request Request) (Reply, int, time.Duration) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	request.At = time.Now()
 	m.requests = append(m.requests, request)
 	close(m.arrived)
 	m.arrived = make(chan struct{})
-	return m.choose(request), len(m.requests)
+	return m.choose(request), len(m.requests), m.delay
 }
 
 func (m *Model) choose(request Request) Reply {

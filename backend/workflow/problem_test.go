@@ -29,6 +29,12 @@ func faults() []fault {
 		bomb += fmt.Sprintf("a%d: &a%[1]d [*a%d, *a%[2]d]\n", i, i-1)
 	}
 	return []fault{
+		{"an item outside a map", around(`{type: agent, access: ["{{item.files}}"]}`, ""), "unavailable_name", 4, "only a map's `each` has one"},
+		{"a round outside a loop", around(agent, "when: round < 3"), "unavailable_name", 8, "only a node in a loop"},
+		{"further inputs without names", around("{type: agent, with: request}", ""), "invalid_expression", 4, "does not give an object"},
+		{"defects tracked in no file", around("{type: agent, contract: {track_defects: true}}", ""), "missing_key", 4, "contract.defects"},
+		{"a change from a reader", around("{type: agent, access: read, contract: {changes: true}}", ""), "conflict", 4, "`contract.changes`"},
+		{"a contract for an excluded file", around(`{type: agent, access: ["!docs/"], contract: {files: [docs/a.md]}}`, ""), "conflict", 4, "docs/a.md"},
 		{"a command from two places", around("{type: check, run: x, run_from: request}", ""), "conflict", 4, "`run_from`"},
 		{"a command that is not text", around("{type: check, run_from: '1 + 1'}", ""), "invalid_expression", 4, "does not give text"},
 		{"a command from a later node", around("{type: check, run_from: nodes.end.output}", ""), "later_node", 4, "`run_from`"},
