@@ -47,6 +47,7 @@ bench History ./backend/service 200
 bench Board ./backend/service 20
 page BoardPage board-speed
 page Costs costs
+bench Import ./backend/service 3
 bench EditDraft ./backend/service 20
 bench Tools ./app/mcp 10
 bench DSH ./app/scenarios 10

@@ -162,10 +162,15 @@ func (im *importer) revisionOf(ctx context.Context, q *db.Queries, ran *opened, 
 	return store.Revision{Workflow: owner.ID, Number: number}, nil
 }
 
+const nothingToRestore = "An imported execution has no record of its file changes, so none can be restored. Rework it without a restore."
+
+// wasImported goes by the agent, which every execution that Baton started has.
+func wasImported(execution db.Execution) bool { return execution.Agent == "" }
+
 // placeImported finds a folder for the rework of an imported execution, whose own may be another
 // machine's: the one that a person has since named for it, or else its workflow's.
 func (s *Service) placeImported(ctx context.Context, plan *store.Plan) error {
-	if plan.Parent == nil || plan.Parent.Agent != "" { // only an imported execution has no agent
+	if plan.Parent == nil || !wasImported(*plan.Parent) {
 		return nil
 	}
 	choices, err := s.dshChoices(ctx)

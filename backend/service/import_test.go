@@ -180,7 +180,7 @@ func TestImportingADataDirectory(t *testing.T) {
 		}
 		want := map[string]string{
 			"workflows/a.json": "broken on line 1", "workflows/z.json": "also that of", "workflow-versions/wf_gone__v1.json": "is missing",
-			"templates/t.json": "make it an object", "presets/p.json": "has its own developer",
+			"templates/t.json": "must be an object", "presets/p.json": "has its own developer",
 			"executions/stub.json": "only that this execution began", "executions/circle.json": "of itself", "executions/huge.json": "more than 64 MiB",
 		}
 		assert.Len(t, why, len(want))
@@ -200,6 +200,15 @@ func TestImportingADataDirectory(t *testing.T) {
 		flow := must(m.Workflow(t.Context(), "wf_release_notes", 0))
 		assert.Equal(t, must(filepath.EvalSymlinks(m.project)), flow.Workdir)
 		assert.Equal(t, []string{"Be brief.", "deepseek-v4-pro"}, []string{flow.Nodes[2].Role, flow.Nodes[2].Model})
+	})
+	t.Run("does not push Baton's own executions out of those that are kept", func(t *testing.T) {
+		m := newMoving(t)
+		own := m.rehearse(chain("", "a: "+agentNode))
+		m.importAll()
+		require.NoError(t, os.MkdirAll(m.dirs.Config, 0o700))
+		require.NoError(t, os.WriteFile(filepath.Join(m.dirs.Config, "config.yaml"), []byte("retention: {executions: 1}"), 0o600))
+		must(m.Prune(t.Context()))
+		require.NoError(t, second(m.Execution(t.Context(), own.ID)))
 	})
 	t.Run("keeps the numbers of versions, and ends on the current definition after a rollback", func(t *testing.T) {
 		m := newMoving(t)
@@ -236,6 +245,7 @@ func TestAnImportedExecution(t *testing.T) {
 		must(m.AttemptInputs(t.Context(), firstRun, 1))
 		requireRefusal(t, second(m.Resume(t.Context(), firstRun)), "has completed")
 		requireRefusal(t, second(m.Rework(t.Context(), service.ReworkRequest{Execution: firstRun, Node: "announce", Reason: "Shorter."})), "not on this machine")
+		requireRefusal(t, second(m.Rework(t.Context(), service.ReworkRequest{Execution: firstRun, Node: "announce", Reason: "Shorter.", Restore: true})), "none can be restored")
 	})
 	t.Run("is reworked from what it had, with no gate asked twice", func(t *testing.T) {
 		m := newMoving(t)

@@ -29,6 +29,9 @@ func (s *Service) PreviewRestore(ctx context.Context, id, node string) (RestoreP
 	if parent.Execution.Rehearsal {
 		return RestorePreview{Steps: []RestoreStep{}, Note: "A rehearsal changed no file of yours."}, nil
 	}
+	if wasImported(parent.Execution) {
+		return RestorePreview{Steps: []RestoreStep{}, Note: nothingToRestore}, nil
+	}
 	project, err := s.snapshotsOf(ctx, parent.Execution)
 	if err != nil {
 		return RestorePreview{}, err

@@ -52,6 +52,9 @@ func (s *Service) Rework(ctx context.Context, request ReworkRequest) (string, er
 	if err := s.fillNewInputs(&plan); err != nil {
 		return "", err
 	}
+	if request.Restore && wasImported(parent.Execution) {
+		return "", refuse(nothingToRestore)
+	}
 	if request.Restore && !plan.Rehearsal {
 		return s.startRestored(ctx, parent, plan, request.Overwrite)
 	}

@@ -1,25 +1,33 @@
 package dshworkflow
 
 import (
-	"encoding/json"
+	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"reflect"
+	"regexp"
 	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 
 	"baton/backend/artifact"
 	"baton/backend/workflow"
 )
 
+var batonMark = regexp.MustCompile(`\bbaton["']?\s*:`)
+
 // Recognize reports whether a file is a definition, sound or not, rather than a Baton workflow.
 func Recognize(file []byte) bool {
 	var marks struct {
-		Baton json.RawMessage
-		Nodes []struct{ ID json.RawMessage }
-		ID    json.RawMessage
+		Baton, ID jsontext.Value
+		Nodes     []struct{ ID jsontext.Value }
 	}
-	return decode(file, &marks) == nil && marks.Baton == nil && marks.Nodes != nil &&
-		(marks.ID != nil || len(marks.Nodes) > 0 && marks.Nodes[0].ID != nil)
+	if text := Plain(file); json.Unmarshal(text, &marks, lenient) != nil {
+		return bytes.Contains(text, []byte(`"nodeId"`)) && !batonMark.Match(text)
+	}
+	return marks.Baton == nil && marks.Nodes != nil && (marks.ID != nil || len(marks.Nodes) > 0 && marks.Nodes[0].ID != nil)
 }
 
 // Parse reads a definition. Its error is meant for a person.
@@ -46,9 +54,25 @@ func Parse(file []byte) (*Definition, error) {
 }
 
 // Plain returns a file's JSON as UTF-8 with no byte order mark.
-func Plain(file []byte) json.RawMessage {
+func Plain(file []byte) []byte {
 	text, _ := artifact.Decode(file)
-	return json.RawMessage(text)
+	return []byte(text)
+}
+
+// lenient accepts what JavaScript did: half a surrogate pair, a repeated key, and 5.0 or "5" for 5.
+var lenient = json.JoinOptions(
+	jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true), json.MatchCaseInsensitiveNames(true),
+	json.WithUnmarshalers(json.JoinUnmarshalers(json.UnmarshalFunc(number[int]), json.UnmarshalFunc(number[int64]), json.UnmarshalFunc(number[float64]))),
+)
+
+func number[T int | int64 | float64](written []byte, into *T) error {
+	var value float64
+	if json.Unmarshal(bytes.Trim(written, `"`), &value) != nil {
+		return errors.New("not a number")
+	}
+	const largestExact = 1 << 53
+	*into = T(max(-largestExact, min(value, largestExact)))
+	return nil
 }
 
 func decode(file []byte, into any) error {
@@ -56,17 +80,13 @@ func decode(file []byte, into any) error {
 	if !ok {
 		return errors.New("the file is neither UTF-8 nor UTF-16 with a byte order mark; save it as UTF-8")
 	}
-	err := json.Unmarshal([]byte(text), into)
+	err := json.Unmarshal([]byte(text), into, lenient)
 	line := func(offset int64) int { return 1 + strings.Count(text[:min(offset, int64(len(text)))], "\n") }
-	if fault, ok := errors.AsType[*json.SyntaxError](err); ok {
-		return fmt.Errorf("the JSON is broken on line %d: %w", line(fault.Offset), err)
+	if fault, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
+		return fmt.Errorf("the JSON is broken on line %d: %w", line(fault.ByteOffset), fault.Err)
 	}
-	if fault, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		what := "the file"
-		if fault.Field != "" {
-			what = "`" + fault.Field + "`"
-		}
-		return fmt.Errorf("on line %d, %s holds %s; make it %s", line(fault.Offset), what, "a JSON "+fault.Value, jsonType(fault.Type))
+	if fault, ok := errors.AsType[*json.SemanticError](err); ok && fault.GoType != nil {
+		return fmt.Errorf("on line %d, %s must be %s", line(fault.ByteOffset), cmp.Or(string(fault.JSONPointer), "the whole"), jsonType(fault.GoType))
 	}
 	return err
 }
@@ -81,9 +101,7 @@ func jsonType(t reflect.Type) string {
 		return "an array"
 	case reflect.Struct, reflect.Map:
 		return "an object"
-	case reflect.Float64:
-		return "a number"
 	default:
-		return "a whole number"
+		return "a number"
 	}
 }

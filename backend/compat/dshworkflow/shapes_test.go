@@ -84,7 +84,7 @@ func TestShapes(t *testing.T) {
 			nil,
 		},
 		"maxRuns lowers a bound": {
-			drawn("", of{"a": `"runtimeConfig": {"maxRuns": 2}`}, "start>a", "a>a", "a>end"), []string{"max_iterations: 2"}, []string{"loop_bound"},
+			drawn("", of{"a": `"runtimeConfig": {"maxRuns": 2.0, "timeoutMs": "5000"}`}, "start>a", "a>a", "a>end"), []string{"max_iterations: 2", "timeout: 5s"}, []string{"loop_bound"},
 		},
 		"the edge with no condition is weighed last": {
 			drawn("", of{"a": jsonOutput + `, "routingMode": "condition"`}, "start>a", "a>b", "a>end "+when("output.ok"), "b>end"),
@@ -165,14 +165,20 @@ func TestAnAnswerHoldsForTheFoldersInside(t *testing.T) {
 
 func TestFaultyDefinitionsSayWhy(t *testing.T) {
 	for file, why := range map[string]string{
-		"{\n\"nodes\": [{\"id\": \"a\", \"disabled\": \"yes\"}]}": "on line 2, `nodes.disabled` holds a JSON string; make it true or false",
-		`{"nodes": [{"id": "a"}, {"id": "a"}]}`:                   `"a" is used twice`,
-		"{\n\n\"id\": ":                                           "broken on line 3",
-		strings.Repeat(" ", workflow.MaxFileSize+1):               "more than 8 MiB",
+		"{\n\"nodes\": [{\"id\": \"a\", \"disabled\": \"yes\"}]}": "on line 2, /nodes/0/disabled must be true or false",
+		`{"revision": "many"}`:                      "/revision must be a number",
+		`{"nodes": [{"id": "a"}, {"id": "a"}]}`:     `"a" is used twice`,
+		"{\n\n\"id\": ":                             "broken on line 3",
+		strings.Repeat(" ", workflow.MaxFileSize+1): "more than 8 MiB",
 	} {
 		_, err := dshworkflow.Parse([]byte(file))
 		require.ErrorContains(t, err, why)
 	}
+}
+
+func TestADefinitionIsRecognizedEvenIfItsJSONIsBroken(t *testing.T) {
+	assert.True(t, dshworkflow.Recognize([]byte(`{"id": "wf", "edges": [{"source": {"nodeId": "a"},}]}`)))
+	assert.False(t, dshworkflow.Recognize([]byte("baton: 1\ndescription: Sets \"nodeId\".")))
 }
 
 // FuzzImport holds that no file crashes the reading of a definition or of an execution, that a

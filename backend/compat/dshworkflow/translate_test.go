@@ -17,15 +17,15 @@ import (
 
 var update = flag.Bool("update", false, "write the translations in testdata/translated anew")
 
-func samples(t testing.TB) map[string][]byte {
-	t.Helper()
+func samples(tb testing.TB) map[string][]byte {
+	tb.Helper()
 	paths, err := filepath.Glob("testdata/*.json")
-	require.NoError(t, err)
-	require.Len(t, paths, 8)
+	require.NoError(tb, err)
+	require.Len(tb, paths, 8)
 	files := map[string][]byte{}
 	for _, path := range paths {
 		files[strings.TrimSuffix(filepath.Base(path), ".json")], err = os.ReadFile(path)
-		require.NoError(t, err)
+		require.NoError(tb, err)
 	}
 	return files
 }

@@ -482,9 +482,10 @@ func (q *Queries) Nodes(ctx context.Context, execution int64) ([]NodesRow, error
 }
 
 const nthLatestExecution = `-- name: NthLatestExecution :one
-SELECT seq FROM executions ORDER BY seq DESC LIMIT 1 OFFSET ?
+SELECT seq FROM executions WHERE agent <> '' ORDER BY seq DESC LIMIT 1 OFFSET ?
 `
 
+// An imported one, which has no agent, is numbered as if it were new, and must not push out another.
 func (q *Queries) NthLatestExecution(ctx context.Context, offset int64) (int64, error) {
 	row := q.db.QueryRowContext(ctx, nthLatestExecution, offset)
 	var seq int64

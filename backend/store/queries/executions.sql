@@ -34,7 +34,8 @@ WHERE e.ended_at IS NOT NULL AND (e.ended_at < @ended_before OR e.seq < @below)
 ORDER BY e.seq;
 
 -- name: NthLatestExecution :one
-SELECT seq FROM executions ORDER BY seq DESC LIMIT 1 OFFSET ?;
+-- An imported one, which has no agent, is numbered as if it were new, and must not push out another.
+SELECT seq FROM executions WHERE agent <> '' ORDER BY seq DESC LIMIT 1 OFFSET ?;
 
 -- name: DeleteExecution :exec
 DELETE FROM executions WHERE seq = ?;

@@ -65,6 +65,10 @@ export const moving: [string, string][] = [
     "This execution was imported from dsh-workflow, which kept no prompts, transcripts or file changes.",
     "此执行导入自 dsh-workflow，该工具不保存提示词、对话记录和文件改动。",
   ],
+  [
+    "An imported execution has no record of its file changes, so none can be restored. Rework it without a restore.",
+    "导入的执行没有文件改动记录，无法还原文件。请在不还原的情况下返工。",
+  ],
   ["The rework's instruction was: %s", "返工指示：$1"],
   [
     "dsh-workflow recorded only that this execution began: it was cut off, or is still running",
