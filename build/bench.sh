@@ -50,6 +50,7 @@ page Costs costs
 bench Import ./backend/service 3
 bench EditDraft ./backend/service 20
 bench Tools ./app/mcp 10
+bench Streams ./app/httpapi/rest 10
 bench DSH ./app/scenarios 10
 bench Delivery ./app/scenarios 1
 bench Writer ./app/scenarios 3

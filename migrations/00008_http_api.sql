@@ -7,7 +7,7 @@ CREATE TABLE wakes (
   entry  INTEGER NOT NULL UNIQUE REFERENCES entries (id) ON DELETE CASCADE
 );
 
--- A template or a preset as a script sent it. It counts while the library's file is what it was translated to.
+-- A template or a preset as dsh-workflow had it. It counts while the library's file is what it was translated to.
 CREATE TABLE dsh_originals (
   ref      TEXT NOT NULL PRIMARY KEY, -- template:ID or preset:ID
   digest   BLOB NOT NULL,

@@ -58,6 +58,17 @@ type toldEntry struct {
 // Feed returns a Feed of all the executions in the store.
 func (s *Service) Feed() *Feed { return &Feed{s, map[int64]*story{}} }
 
+// After returns the place after an event. An id from before the data was replaced counts from the present.
+func (f *Feed) After(ctx context.Context, id string) (string, error) {
+	c, err := parseCursor(id)
+	if err != nil {
+		return "", err
+	}
+	last, err := f.store.Queries().LastWake(ctx)
+	c.wake = min(c.wake, last)
+	return c.String(), err
+}
+
 // Head returns the place at which a new reader begins. For all executions that is the present. For one,
 // it is where that last set off, so that a script which acts and then listens misses nothing.
 func (f *Feed) Head(ctx context.Context, only string) (string, error) {

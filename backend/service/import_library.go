@@ -4,15 +4,19 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"encoding/json"
+	"errors"
 
 	"baton/backend/compat/dshworkflow"
 	"baton/backend/library"
 	"baton/backend/store/db"
+	"baton/backend/workflow"
 )
 
 // importShelf is how one folder's files become entries of the library.
 type importShelf struct {
 	folder    string
+	prefix    string // of a reference to an entry
 	translate func(file string) (id string, t dshworkflow.Translation, err error)
 	read      func(id string) ([]byte, error)
 	save      func(id string, text []byte) (library.Entry, error)
@@ -22,8 +26,8 @@ type importShelf struct {
 func (im *importer) shelves() []importShelf {
 	l := im.Service.library
 	return []importShelf{
-		{dshworkflow.Templates, im.template, l.Template, l.SaveTemplate, func(c *ImportCounts) *int { return &c.Templates }},
-		{dshworkflow.Presets, im.preset, l.Preset, l.SavePreset, func(c *ImportCounts) *int { return &c.Presets }},
+		{dshworkflow.Templates, library.TemplatePrefix, im.template, l.Template, l.SaveTemplate, func(c *ImportCounts) *int { return &c.Templates }},
+		{dshworkflow.Presets, workflow.PresetPrefix, im.preset, l.Preset, l.SavePreset, func(c *ImportCounts) *int { return &c.Presets }},
 	}
 }
 
@@ -94,7 +98,12 @@ func (im *importer) shelve(ctx context.Context, shelf importShelf, file, id stri
 			return refusalIf[*library.Refusal](err)
 		}
 		added = true
-		return noteImported(ctx, q, shelf.folder, id, t.Text)
+		var original json.RawMessage
+		if err := im.dir.Decode(file, &original); err != nil {
+			return err
+		}
+		return errors.Join(noteImported(ctx, q, shelf.folder, id, t.Text),
+			q.PutDshOriginal(ctx, db.PutDshOriginalParams{Ref: shelf.prefix + id, Digest: digestOf(t.Text), Original: original}))
 	})
 	if err == nil {
 		im.tally(file, added, shelf.counter, t.Notes)

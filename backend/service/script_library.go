@@ -2,7 +2,6 @@ package service
 
 import (
 	"context"
-	"crypto/sha256"
 	"database/sql"
 	"encoding/json"
 	"errors"
@@ -53,9 +52,8 @@ func (s *Service) keepOriginal(ctx context.Context, ref string, text []byte, ori
 	if err != nil {
 		return err
 	}
-	digest := sha256.Sum256(text)
 	return s.store.Write(ctx, func(q *db.Queries) error {
-		return q.PutDshOriginal(ctx, db.PutDshOriginalParams{Ref: ref, Digest: digest[:], Original: data})
+		return q.PutDshOriginal(ctx, db.PutDshOriginalParams{Ref: ref, Digest: digestOf(text), Original: data})
 	})
 }
 
@@ -65,8 +63,7 @@ func (s *Service) forgetOriginal(ctx context.Context, ref string) error {
 
 // original reads what a script sent, unless the library's file has been changed since.
 func (s *Service) original(ctx context.Context, source workflow.Source, into any) (found bool, err error) {
-	digest := sha256.Sum256(source.Text)
-	data, err := s.store.Queries().DshOriginal(ctx, db.DshOriginalParams{Ref: source.Key, Digest: digest[:]})
+	data, err := s.store.Queries().DshOriginal(ctx, db.DshOriginalParams{Ref: source.Key, Digest: digestOf(source.Text)})
 	if errors.Is(err, sql.ErrNoRows) {
 		return false, nil
 	}
@@ -101,6 +98,7 @@ func (s *Service) ScriptPreset(ctx context.Context, listed Template) (preset dsh
 		return preset, refusalIf[*library.Refusal](err)
 	}
 	if found, err := s.original(ctx, source, &preset); found || err != nil {
+		preset.ID = listed.ID // an import may have had to change it
 		return preset, err
 	}
 	node, problems := workflow.LoadPreset(source, func(from workflow.Source, ref string) (workflow.Source, error) { return s.include(ctx, from, ref) })

@@ -1,10 +1,14 @@
 package rest_test
 
 import (
+	"os"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"baton/backend/service"
 )
 
 func TestExecutions(t *testing.T) {
@@ -140,4 +144,27 @@ func TestExecutions(t *testing.T) {
 		c.call(400, "POST", "/executions/none/control", object{"cmd": "faster"})
 	})
 
+}
+
+func TestImportedDataReadsAsItDidBefore(t *testing.T) {
+	c := rehearsing(t)
+	const dir, id = "../../../backend/compat/dshworkflow/testdata/data-dir", "exec_1789030800000_1"
+	_, err := c.svc.ImportDsh(t.Context(), service.ImportRequest{Path: dir}, func(service.ImportProgress) {})
+	require.NoError(t, err)
+	file := func(name string) value {
+		data, err := os.ReadFile(dir + name + ".json")
+		require.NoError(t, err)
+		return parse(t, data)
+	}
+	for _, path := range []string{"/workflows/wf_release_notes", "/templates/tpl_c81f5d36", "/presets/preset_4b7e2a90"} {
+		assert.Equal(t, file(path).v, c.get(path).v)
+	}
+	before, now := file("/executions/"+id), c.get("/executions/"+id)
+	for _, part := range []string{
+		"executionId", "workflowId", "workflowVersion", "status", "startedAt", "userInput", "stepCount", "nodeRunCount", "outputs",
+		"artifacts.collect.*.createdBy", "artifacts.collect.*.reviewComment", "reviewTasks.*.edgeId", "reviewTasks.*.status", "auditLog.*.toVersion",
+	} {
+		assert.Equal(t, before.at(part).v, now.at(part).v, part)
+	}
+	c.get("/executions?workflowId=wf_release_notes").is("*.parentExecutionId", "[%q, null]", id)
 }

@@ -82,7 +82,7 @@ func statusOf(e service.ExecutionSummary, reviewWaits bool) string {
 		return "waiting_review"
 	case e.Status == "waiting":
 		return "waiting_human"
-	case e.Status == "stopped" && reviewError(e) != "":
+	case e.Status == "stopped" && !cancelled(e):
 		return "terminated"
 	case e.Status == "stopped":
 		return "cancelled"
@@ -90,18 +90,28 @@ func statusOf(e service.ExecutionSummary, reviewWaits bool) string {
 	return e.Status
 }
 
-func reviewError(e service.ExecutionSummary) string {
-	return dshevents.ReviewError(*cmp.Or(e.Error, new("")))
+// These tell apart the reasons that the engine gives. An imported execution that a person stopped has none.
+func cancelled(e service.ExecutionSummary) bool {
+	return e.Error == nil || *e.Error == "A person stopped it."
+}
+func timedOut(e service.ExecutionSummary) bool {
+	return e.Error != nil && strings.HasPrefix(*e.Error, "Nobody decided")
 }
 
 func (e *run) failure() *dshworkflow.RunError {
-	if code := reviewError(e.ExecutionSummary); code != "" {
-		return &dshworkflow.RunError{Code: code, Message: *e.Error}
-	}
-	if e.Status != "failed" {
+	failure := &dshworkflow.RunError{Message: *cmp.Or(e.Error, new(""))}
+	switch {
+	case timedOut(e.ExecutionSummary):
+		failure.Code = "review_timeout"
+	case e.Status == "failed":
+		failure.Code = "node_failed"
+	case cancelled(e.ExecutionSummary):
 		return nil
+	case slices.ContainsFunc(e.Decided, func(review service.Review) bool { return review.Action == workflow.Terminate }):
+		failure.Code = "review_terminated"
+	default:
+		failure.Code = "max_steps" // the only other way in which dsh-workflow terminated one
 	}
-	failure := &dshworkflow.RunError{Code: "node_failed", Message: *cmp.Or(e.Error, new(""))}
 	for path, node := range e.Nodes {
 		if node.Status == "failed" {
 			failure.NodeID = e.names.Node(path)

@@ -41,7 +41,7 @@ func (e *run) gatedEdge(review service.Review) *workflow.Edge {
 }
 
 func (e *run) endedByTimeout(review service.Review) bool {
-	return reviewError(e.ExecutionSummary) == "review_timeout" &&
+	return timedOut(e.ExecutionSummary) &&
 		!slices.ContainsFunc(e.Decided, func(other service.Review) bool { return other.ClosedAt.After(*review.ClosedAt) })
 }
 

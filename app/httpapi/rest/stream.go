@@ -60,10 +60,15 @@ func (h *hub) join() (leave func()) {
 	}
 }
 
-func (h *hub) head(ctx context.Context, execution string) (string, error) {
+func (h *hub) begin(ctx context.Context, execution, lastID string) (at place, err error) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	return h.feed.Head(ctx, execution)
+	if at.execution = execution; lastID == "" {
+		at.id, err = h.feed.Head(ctx, execution)
+	} else {
+		at.id, err = h.feed.After(ctx, lastID)
+	}
+	return at, err
 }
 
 func (h *hub) after(ctx context.Context, at place) (*page, error) {
@@ -93,12 +98,9 @@ func (h *hub) after(ctx context.Context, at place) (*page, error) {
 
 func (s *server) events(w http.ResponseWriter, r *http.Request) {
 	defer s.hub.join()()
-	ctx, at := r.Context(), place{r.URL.Query().Get("executionId"), r.Header.Get("Last-Event-ID")}
+	ctx := r.Context()
+	at, err := s.hub.begin(ctx, r.URL.Query().Get("executionId"), r.Header.Get("Last-Event-ID"))
 	var p *page
-	var err error
-	if at.id == "" {
-		at.id, err = s.hub.head(ctx, at.execution)
-	}
 	if err == nil {
 		p, err = s.hub.after(ctx, at)
 	}

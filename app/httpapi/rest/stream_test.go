@@ -181,7 +181,10 @@ func TestReplay(t *testing.T) {
 		c.call(200, "DELETE", path, nil)
 	}
 	s := c.listen("", events[0].id)
-	assert.Equal(t, c.run("wf"), s.next().text("executionId"), "deleted executions are passed over")
+	foreign := c.listen("", "999")
+	id := c.run("wf")
+	assert.Equal(t, id, s.next().text("executionId"), "deleted executions are passed over")
+	assert.Equal(t, id, foreign.next().text("executionId"), "an id from other data counts from now")
 }
 
 func TestTwoHundredStreamsMissNothing(t *testing.T) {
@@ -208,7 +211,7 @@ func TestTwoHundredStreamsMissNothing(t *testing.T) {
 // BenchmarkStreams times a rehearsal from its request to its end. The readers share the server's cores.
 func BenchmarkStreams(b *testing.B) {
 	for _, length := range []int{100, 1000} {
-		for _, count := range []int{0, 200} {
+		for _, count := range []int{0, 1, 200} {
 			b.Run(fmt.Sprintf("chain_of_%d_with_%d_streams", length, count), func(b *testing.B) {
 				c := serve(b, service.Options{Dirs: paths.Under(b.TempDir()), Rehearse: true})
 				c.post("/workflows", chain("wf", length))

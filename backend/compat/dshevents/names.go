@@ -3,7 +3,6 @@ package dshevents
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"baton/backend/compat/dshworkflow"
 	"baton/backend/workflow"
@@ -58,15 +57,4 @@ func (n *Names) Loop(l *workflow.Loop) string {
 		return l.Head.ID
 	}
 	return n.loops[n.Node(l.Head.ID)]
-}
-
-// ReviewError gives dsh-workflow's code for an execution that a review ended for this reason, and "" for any other.
-func ReviewError(reason string) string {
-	switch {
-	case strings.HasPrefix(reason, "A person terminated"):
-		return "review_terminated"
-	case strings.HasPrefix(reason, "Nobody decided"):
-		return "review_timeout"
-	}
-	return ""
 }

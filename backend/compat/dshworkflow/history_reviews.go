@@ -24,7 +24,7 @@ func (h *historian) gates() {
 		review := engine.Review{Path: n.ID, Kind: engine.KindOutput, Message: "Review the output of " + n.ID + "."}
 		for _, e := range n.Out {
 			if h.edgeIDs[e] == task.EdgeID {
-				review.Kind, review.Message = engine.KindEdge, fmt.Sprintf("Review what %s hands to %s.", n.ID, e.To.ID)
+				review.Kind, review.Edge, review.Message = engine.KindEdge, &e.Index, fmt.Sprintf("Review what %s hands to %s.", n.ID, e.To.ID)
 			}
 		}
 		if judged, ok := h.versions[task.ArtifactID]; ok {
