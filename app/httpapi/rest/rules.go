@@ -178,23 +178,26 @@ func bounded(d *dshworkflow.Definition, members []string) bool {
 	})
 }
 
-// These match a clean, lower-case path with forward slashes. A folder within a drive's Users is a person's own, and is allowed.
 var (
-	absoluteDir = regexp.MustCompile(`^(/|[a-z]:(/|$))`)
-	rootDir     = regexp.MustCompile(`^(/|[a-z]:)$`)
-	systemDir   = regexp.MustCompile(`^(/(etc|usr|bin|sbin|var|sys|proc|dev|windows|program files)|` +
-		`[a-z]:/(windows|program files|program files \(x86\)|programdata|system volume information|\$recycle\.bin))(/|$)|^[a-z]:/users$`)
+	drive           = regexp.MustCompile(`^[a-z]:(/|$)`)
+	systemDirs      = []string{"etc", "usr", "bin", "sbin", "var", "sys", "proc", "dev", "windows", "program files"}
+	driveSystemDirs = []string{"windows", "program files", "program files (x86)", "programdata", "system volume information", "$recycle.bin"}
 )
 
 func (v *Validation) checkWorkspace(dir string) {
-	switch clean := path.Clean(strings.ToLower(strings.ReplaceAll(dir, `\`, "/"))); {
+	clean, system := path.Clean(strings.ToLower(strings.ReplaceAll(dir, `\`, "/"))), systemDirs
+	onDrive := drive.MatchString(clean)
+	if onDrive {
+		clean, system = drive.ReplaceAllString(clean, "/"), driveSystemDirs
+	}
+	switch top, _, _ := strings.Cut(clean[1:], "/"); {
 	case dir == "":
 		v.warn(Issue{Code: "workspace_missing"}, "There is no settings.workspaceDir, so agents work where `baton serve` was started.")
-	case rootDir.MatchString(clean):
-		v.error(Issue{Code: "workspace_root"}, "The working directory %s is a whole disk. Name a project's folder.", dir)
-	case systemDir.MatchString(clean):
-		v.error(Issue{Code: "workspace_system"}, "The working directory %s belongs to the system. Name a project's folder.", dir)
-	case !absoluteDir.MatchString(clean):
+	case !path.IsAbs(clean):
 		v.warn(Issue{Code: "workspace_relative"}, "The working directory %s is relative.", dir)
+	case clean == "/":
+		v.error(Issue{Code: "workspace_root"}, "The working directory %s is a whole disk. Name a project's folder.", dir)
+	case slices.Contains(system, top) || onDrive && clean == "/users": // the folders within Users are people's own
+		v.error(Issue{Code: "workspace_system"}, "The working directory %s belongs to the system. Name a project's folder.", dir)
 	}
 }

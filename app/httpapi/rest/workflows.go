@@ -18,10 +18,10 @@ import (
 // Definition is a workflow's JSON as it was sent, so that fields which Baton does not know survive.
 type Definition struct{ json.RawMessage }
 
-var safeID = regexp.MustCompile(`^[A-Za-z0-9_.-]{1,200}$`)
+var safeID = regexp.MustCompile(`^[A-Za-z0-9_.-]+$`)
 
 func vetID(id string) error {
-	if !safeID.MatchString(id) || id == "." || id == ".." {
+	if len(id) > 200 || !safeID.MatchString(id) || id == "." || id == ".." {
 		return invalid("%.200q cannot be an id. Use up to 200 letters, digits, `_`, `.` and `-`.", id)
 	}
 	return nil
