@@ -98,7 +98,7 @@ func Respond(w http.ResponseWriter, status int, body any) {
 }
 
 // Failure is the body of every answer but a 200.
-type Failure struct {
+type Failure struct { //nolint:errname // its name in the OpenAPI document
 	Message string  `json:"error"`
 	Issues  []Issue `json:"issues,omitempty"`
 	Removed *bool   `json:"removed,omitempty"` // false, for a preset that is not there

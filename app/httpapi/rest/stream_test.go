@@ -219,8 +219,8 @@ func BenchmarkStreams(b *testing.B) {
 				defer readers.Wait()
 				for i := range count {
 					s := c.listen("", "")
-					defer s.close() //nolint:gocritic // before the wait
-					if i > 0 {      // the first stalls
+					defer s.close()
+					if i > 0 { // the first stalls
 						readers.Go(func() { _, _ = io.Copy(io.Discard, s.lines) })
 					}
 				}
