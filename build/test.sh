@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Installs what is missing, then runs the linters, the type checks and every test.
-# Usage: build/test.sh [lint] [go] [frontend] [window] [cross]; with no argument, all but cross.
+# Usage: build/test.sh [lint] [cross] [go] [frontend] [window]; with no argument, all of them.
 set -euo pipefail
 # shellcheck source=build/lib/build.sh
 source "$(dirname "${BASH_SOURCE[0]}")/lib/build.sh"
@@ -8,12 +8,7 @@ cd "$root"
 # shellcheck source=build/lib/steps.sh
 source build/lib/steps.sh
 
-usual_parts="lint go frontend window"
-all_parts="$usual_parts cross" # cross compiles every dependency twice more
-parts=${*:-$usual_parts}
-for part in $parts; do
-  [[ " $all_parts " == *" $part "* ]] || die "There is no part named $part. The parts are: $all_parts"
-done
+choose_parts "lint cross go frontend window" "$@"
 wanted() { [[ " $parts " == *" $1 "* ]]; }
 
 golangci_lint=github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
@@ -42,10 +37,9 @@ give_way() {
 
 # lint needs none of apt's packages until its last steps, so it starts first and then waits for them.
 lint() {
-  give_way
-  ensure_go_tool "$sqlc" "$unoptimized"
+  ensure_go_tool "$sqlc" "$unoptimized" -gcflags=std= # the tests compile the standard library anyway
   ensure_go_tool "$golangci_lint"
-  until [[ -e $records/installed ]]; do sleep 1; done
+  await_installs
   step "sqlc diff" sqlc diff
   step "shellcheck" shellcheck --external-sources .ci/run build/*.sh build/lib/*.sh
   step "Biome" in_frontend npm run --silent lint
@@ -53,12 +47,41 @@ lint() {
   step "golangci-lint" golangci-lint run ./...
 }
 
+await_installs() { until [[ -e $records/installed ]]; do sleep 1; done; }
+
+# build_for OS ARCH FLAGS... compiles and links the program for another system, and vets all the code.
+build_for() {
+  local -x GOOS=$1 GOARCH=$2 CGO_ENABLED=0
+  go build "$unoptimized" "${@:3}" -ldflags='-s -w' -o "$records/baton-$1" .
+  go vet "$unoptimized" "${@:3}" ./...
+}
+
+cross() {
+  await_installs # the program embeds the pages
+  step "Build and vet for Windows" build_for windows amd64 -tags "$window_tags"
+  step "Build and vet for macOS" build_for darwin arm64 # its window needs a Mac's compiler
+}
+
+static_checks() {
+  give_way
+  if wanted lint; then lint; fi
+  if wanted cross; then cross; fi
+}
+
+# go_tests runs more tests at once than there are cores, because most wait for other programs.
+go_tests() {
+  local at_once=$(($(getconf _NPROCESSORS_ONLN) + 2))
+  # golangci-lint does the vetting. SQLite and the WebAssembly runtime are slow to instrument, and not Baton's.
+  GORACE=atexit_sleep_ms=0 go test -race -count=1 -vet=off -p "$at_once" -parallel "$at_once" \
+    -gcflags={modernc.org,github.com/tetratelabs/wazero}/...=-race=false ./...
+}
+
 ensure_go
 ensure_node
 lane node install_node_packages
-if wanted lint; then
-  say "Linting in the background; its output follows the tests'"
-  lane lint lint
+if wanted lint || wanted cross; then
+  say "Checking the code in the background; that output follows the tests'"
+  lane static static_checks
 fi
 need_packages
 install_missing
@@ -66,18 +89,14 @@ await node
 touch "$records/installed"
 
 if wanted go; then
-  step "Go tests" go test -race -count=1 ./...
+  step "Go tests" go_tests
 fi
 if wanted frontend; then
   step "Front-end unit tests" in_frontend npm run --silent test
   step "Browser tests" in_frontend npm run --silent e2e
 fi
 if wanted window && [[ $OSTYPE == linux* ]]; then
-  step "Window tests" go test -count=1 -tags "$window_tags,webdriver" ./app/desktop/windowtest
+  step "Window tests" go test -count=1 -vet=off -tags "$window_tags,webdriver" ./app/desktop/windowtest
 fi
-if wanted cross; then
-  step "go vet for Windows" env GOOS=windows CGO_ENABLED=0 go vet "$unoptimized" -tags desktop,production ./...
-  step "go vet for macOS" env GOOS=darwin CGO_ENABLED=0 go vet "$unoptimized" ./...
-fi
-await lint
+await static
 summarize

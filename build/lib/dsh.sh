@@ -41,6 +41,7 @@ cp "$pin"/{package.json,pnpm-lock.yaml,.npmrc} "$dir/"
   --frozen-lockfile --ignore-scripts --config.confirm-modules-purge=false --loglevel=error >&2
 
 entry=$("$dir/node" -p 'require(process.argv[1]).bin.dsh' "$dir/node_modules/@deepseek-ai/dsh/package.json")
-printf '#!/bin/sh\nexec "%s" "%s" "$@"\n' "$dir/node" "$dir/node_modules/@deepseek-ai/dsh/$entry" >"$dir/bin/dsh"
+printf '#!/bin/sh\nNODE_COMPILE_CACHE="%s" exec "%s" "%s" "$@"\n' "$dir/compiled" \
+  "$dir/node" "$dir/node_modules/@deepseek-ai/dsh/$entry" >"$dir/bin/dsh"
 chmod +x "$dir/bin/dsh"
 echo "$stamp" >"$dir/stamp"

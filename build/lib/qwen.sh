@@ -26,6 +26,7 @@ cp "$pin"/{package.json,pnpm-lock.yaml} "$dir/"
 
 package=$dir/node_modules/@qwen-code/qwen-code
 entry=$("$node" -p 'require(process.argv[1]).bin.qwen' "$package/package.json")
-printf '#!/bin/sh\nexec "%s" "%s" "$@"\n' "$node" "$package/$entry" >"$dir/bin/qwen"
+printf '#!/bin/sh\nNODE_COMPILE_CACHE="%s" exec "%s" "%s" "$@"\n' "$dir/compiled" \
+  "$node" "$package/$entry" >"$dir/bin/qwen"
 chmod +x "$dir/bin/qwen"
 echo "$stamp" >"$dir/stamp"
