@@ -13,6 +13,7 @@ import (
 
 	"baton/backend/paths"
 	"baton/backend/service"
+	"baton/backend/store"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
@@ -39,6 +40,8 @@ func (d *desk) another(options service.Options) *desk {
 	d.tb.Cleanup(func() { require.NoError(d.tb, svc.Close()) })
 	return &desk{svc, d.tb, d.dirs, d.project}
 }
+
+func (d *desk) database() string { return filepath.Join(d.dirs.Data, store.FileName) }
 
 func (d *desk) write(name, content string) string {
 	path := filepath.Join(d.project, name)

@@ -14,11 +14,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"baton/backend/service"
-	"baton/backend/store"
 	"baton/backend/testrig"
 )
-
-func (d *desk) database() string { return filepath.Join(d.dirs.Data, store.FileName) }
 
 func TestTheDatabaseDoesNotGrowWithStreamedOrLongText(t *testing.T) {
 	var thoughts strings.Builder
