@@ -34,7 +34,7 @@ func TestScript(t *testing.T) {
 		{[]Message{user("code"), said, said, said}, "second"},
 		{[]Message{user("code"), said, user("review")}, "reviewed"},
 	} {
-		reply, _ := model.answer(Request{Messages: c.conversation, Tools: []string{"bash"}})
+		reply, _, _ := model.answer(Request{Messages: c.conversation, Tools: []string{"bash"}})
 		assert.Equal(t, c.want, reply.Text, c.conversation)
 	}
 }
