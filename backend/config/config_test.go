@@ -184,3 +184,8 @@ func TestCost(t *testing.T) {
 	price := config.Price{Input: 1, CacheRead: 0.1, CacheWrite: 2, Output: 4}
 	assert.InDelta(t, 1+0.2+1+1, price.Cost(workflow.Tokens{Input: 1e6, CacheRead: 2e6, CacheWrite: 5e5, Output: 25e4}), 1e-9)
 }
+
+func TestTeamsGiveRolesTheirPlayers(t *testing.T) {
+	loaded := load(t, holding(t, "teams:\n  quick:\n    roles:\n      triage: {model: flash}\n"))
+	assert.Equal(t, workflow.Cast{"triage": {Model: "flash"}}, loaded.Teams["quick"].Roles)
+}

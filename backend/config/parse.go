@@ -99,6 +99,9 @@ func (f *file) decodeMapping(node *yaml.Node, parent string, target reflect.Valu
 		f.refuse(node.Line, "%s must hold lines of the form key: value", parent)
 		return
 	}
+	if target.Kind() == reflect.Map && target.IsNil() {
+		target.Set(reflect.MakeMap(target.Type()))
+	}
 	seen := map[string]int{}
 	for pair := range slices.Chunk(node.Content, 2) {
 		name, line := pair[0].Value, pair[0].Line
