@@ -53,7 +53,7 @@ func (s *Service) Reviews(ctx context.Context) ([]Review, error) {
 		return nil, err
 	}
 	asking, err := s.askingDeliveries(ctx)
-	reviews = append(reviews, listOf(asking, deliveryReview)...)
+	reviews = orEmpty(slices.Concat(reviews, listOf(asking, deliveryReview)))
 	slices.SortStableFunc(reviews, func(a, b Review) int { return a.OpenedAt.Compare(b.OpenedAt) })
 	return reviews, err
 }
