@@ -47,7 +47,7 @@ func (c *cli) rootCommand(window Window) *cobra.Command {
 		c.documentsCommand())
 	group("Tasks and deliveries", c.taskCommand(), c.deliverCommand(), c.deliveryCommand())
 	group("Reviews", c.reviewsCommand(), c.reviewCommand(), c.permissionsCommand())
-	group("Workflows", c.validateCommand(), c.importCommand(), c.workflowsCommand(), c.revisionsCommand(),
+	group("Workflows", c.validateCommand(), c.schemaCommand(), c.importCommand(), c.workflowsCommand(), c.revisionsCommand(),
 		c.templatesCommand(), c.presetsCommand())
 	root.AddCommand(c.serveCommand(), c.mcpCommand(), c.agentsCommand(), c.doctorCommand())
 	return root

@@ -1,6 +1,7 @@
 package workflow_test
 
 import (
+	"io/fs"
 	"os"
 	"regexp"
 	"strings"
@@ -20,9 +21,14 @@ func page(tb testing.TB, name string) string {
 }
 
 func documented(tb testing.TB) (examples []string) {
-	for _, name := range []string{"workflow-file.md", "templates.md"} {
+	names, err := fs.Glob(os.DirFS("../../docs"), "*.md")
+	require.NoError(tb, err)
+	ours := regexp.MustCompile(`(?m)^(baton|type):`) // a workflow or a preset
+	for _, name := range append(names, "../README.md") {
 		for _, block := range regexp.MustCompile("(?s)```yaml\r?\n(.*?)```").FindAllStringSubmatch(page(tb, name), -1) {
-			examples = append(examples, block[1])
+			if ours.MatchString(block[1]) {
+				examples = append(examples, block[1])
+			}
 		}
 	}
 	require.NotEmpty(tb, examples)
@@ -44,7 +50,7 @@ func TestDocs(t *testing.T) {
 		}
 		for _, example := range documented(t) {
 			var problems []workflow.Problem
-			if src := (workflow.Source{Text: []byte(example)}); strings.HasPrefix(example, "baton:") {
+			if src := (workflow.Source{Text: []byte(example)}); !strings.HasPrefix(example, "type:") {
 				_, problems = workflow.Load(src, resolve)
 			} else {
 				_, problems = workflow.LoadPreset(src, resolve)
