@@ -95,5 +95,5 @@ func readRequest(ctx context.Context, path string) (string, error) {
 	case !isText:
 		return "", refuse("The request is not UTF-8 or UTF-16 text. Save it as UTF-8.")
 	}
-	return strings.TrimRight(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text), " \t\n"), nil
+	return strings.TrimRight(artifact.PlainLines(text), " \t\n"), nil
 }

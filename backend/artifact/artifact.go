@@ -6,6 +6,7 @@ import (
 	"encoding/hex"
 	"path"
 	"slices"
+	"strings"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
@@ -55,6 +56,11 @@ func Decode(data []byte) (string, bool) {
 		return "", false
 	}
 	return string(text), true
+}
+
+// PlainLines ends every line of a text with LF, however it was saved.
+func PlainLines(text string) string {
+	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
 }
 
 // Only returns one file of an artifact as an artifact of its own. It reports false if the artifact

@@ -23,6 +23,9 @@ func (c Config) check(lines map[string]int) []Problem {
 		parent := key[:max(strings.LastIndexByte(key, '.'), 0)]
 		problems = append(problems, Problem{cmp.Or(lines[key], lines[parent]), key + " " + fmt.Sprintf(format, args...)})
 	}
+	if len(c.Agents) > maxNamed || len(c.Teams) > maxNamed {
+		return []Problem{{Message: fmt.Sprintf("there may be at most %d agents and %[1]d teams; remove some", maxNamed)}}
+	}
 	names := slices.Sorted(maps.Keys(c.Agents))
 	if known := append([]string{builtInAgent}, names...); c.DefaultAgent != "" && !slices.Contains(known, c.DefaultAgent) {
 		refuse("default_agent", "is %q, which is not under agents; %s", c.DefaultAgent, hint(c.DefaultAgent, known))

@@ -20,6 +20,10 @@ import (
 const (
 	fileName = "config.yaml"
 	maxSize  = 1 << 20
+	// maxWeight bounds the file with its aliases written out.
+	maxWeight   = 4 * maxSize
+	maxNamed    = 200 // of agents, and of teams
+	maxProblems = 100
 
 	builtInAgent = "dsh"
 )
@@ -144,9 +148,9 @@ func read(path string) (*file, error) {
 	if !ok {
 		return nil, refuse("the file is not UTF-8 text; save it again as UTF-8")
 	}
-	found := parse(strings.ReplaceAll(text, "\r\n", "\n"))
+	found := parse(artifact.PlainLines(text))
 	if len(found.problems) > 0 {
-		return nil, &Invalid{path, found.problems}
+		return nil, &Invalid{path, found.problems[:min(len(found.problems), maxProblems)]}
 	}
 	return found, nil
 }

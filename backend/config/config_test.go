@@ -1,6 +1,7 @@
 package config_test
 
 import (
+	"fmt"
 	"math"
 	"os"
 	"path/filepath"
@@ -188,4 +189,33 @@ func TestCost(t *testing.T) {
 func TestTeamsGiveRolesTheirPlayers(t *testing.T) {
 	loaded := load(t, holding(t, "teams:\n  quick:\n    roles:\n      triage: {model: flash}\n"))
 	assert.Equal(t, workflow.Cast{"triage": {Model: "flash"}}, loaded.Teams["quick"].Roles)
+}
+
+func TestKeysAndKindsMayBeInAnyCase(t *testing.T) {
+	dir := holding(t, "Agents:\r\n  Qwen: {Kind: ACP, COMMAND: [Qwen]} # mine\r\n")
+	loaded := load(t, dir)
+	assert.Equal(t, map[string]config.Agent{"Qwen": {Kind: config.KindACP, Command: []string{"Qwen"}}}, loaded.Agents)
+	require.NoError(t, config.Save(dir, loaded))
+	assert.Equal(t, "agents:\n  Qwen: {kind: acp, command: [Qwen]} # mine\n", saved(t, dir))
+}
+
+func TestLimits(t *testing.T) {
+	numbered := func(count int, format string) string {
+		var text strings.Builder
+		for i := range count {
+			fmt.Fprintf(&text, format, i+1, i)
+		}
+		return text.String()
+	}
+	for name, c := range map[string]struct{ text, says string }{
+		"AnAliasBomb":       {"a0: &a0 [x]\n" + numbered(60, "a%d: &a%[1]d [*a%[2]d, *a%[2]d]\n"), "aliases written out"},
+		"AnAliasOfItself":   {"guards: &g !!null {a: *g}\n", "aliases written out"},
+		"TeamsThatMultiply": {"teams:\n  t: &t\n    roles:\n" + numbered(1000, "      r%d%d: {}\n") + numbered(1000, "  t%d%d: *t\n"), "aliases written out"},
+		"TooManyAgents":     {"agents:\n" + numbered(201, "  a%d%d: {kind: dsh}\n"), "at most 200 agents"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			_, err := config.Load(holding(t, c.text))
+			assert.ErrorContains(t, err, c.says)
+		})
+	}
 }

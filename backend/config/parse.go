@@ -27,8 +27,8 @@ func parse(text string) *file {
 	decoder := yaml.NewDecoder(strings.NewReader(text))
 	err := decoder.Decode(&f.document)
 	for err == nil {
-		var further any
-		if err = decoder.Decode(&further); further != nil {
+		var further yaml.Node
+		if err = decoder.Decode(&further); err == nil && further.Content[0].ShortTag() != "!!null" {
 			f.refuse(0, "the file holds several YAML documents; remove the --- between them")
 			return f
 		}
@@ -37,8 +37,16 @@ func parse(text string) *file {
 		f.refuse(0, "%s; %s", strings.TrimPrefix(err.Error(), "yaml: "), syntaxRemedy(text))
 		return f
 	}
+	if workflow.Weigh(&f.document, maxWeight) > maxWeight {
+		f.refuse(0, "with its aliases written out, the file has more than %d MiB; use fewer aliases", maxWeight>>20)
+		return f
+	}
 	for _, root := range f.document.Content {
 		f.decode(root, "", reflect.ValueOf(&f.config).Elem())
+	}
+	for name, agent := range f.config.Agents {
+		agent.Kind = strings.ToLower(agent.Kind)
+		f.config.Agents[name] = agent
 	}
 	if len(f.problems) == 0 {
 		f.problems = f.config.check(f.lines)
@@ -104,6 +112,9 @@ func (f *file) decodeMapping(node *yaml.Node, parent string, target reflect.Valu
 	}
 	seen := map[string]int{}
 	for pair := range slices.Chunk(node.Content, 2) {
+		if target.Kind() == reflect.Struct && pair[0].Kind == yaml.ScalarNode {
+			pair[0].Value = strings.ToLower(pair[0].Value) // in the document too, where Save looks for it
+		}
 		name, line := pair[0].Value, pair[0].Line
 		key := strings.TrimPrefix(parent+"."+name, ".")
 		if first, twice := seen[name]; twice {

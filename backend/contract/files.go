@@ -38,7 +38,7 @@ func checkFile(contract *workflow.Contract, work Work, path string, result *work
 	}
 
 	var problems, faults []string
-	text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
+	text = artifact.PlainLines(text)
 	if path == contract.Defects {
 		report := readDefects(text)
 		if result.Defects, faults = report.defects, report.problems; contract.TrackDefects && len(faults) == 0 {

@@ -17,9 +17,15 @@ import (
 
 // blockParser finds blocks and tables. Inline marks are left in the text, for plain to remove.
 var blockParser = sync.OnceValue(func() parser.Parser {
-	blocks := parser.NewParser(parser.WithBlockParsers(parser.DefaultBlockParsers()...))
+	kinds := parser.DefaultBlockParsers()
+	for i, kind := range kinds {
+		if kind.Value == parser.NewListParser() || kind.Value == parser.NewBlockquoteParser() {
+			kinds[i].Value = shallow{kind.Value.(parser.BlockParser)}
+		}
+	}
+	blocks := parser.NewParser(parser.WithBlockParsers(kinds...))
 	return goldmark.New(goldmark.WithParser(blocks), goldmark.WithParserOptions(
-		parser.WithParagraphTransformers(util.Prioritized(extension.NewTableParagraphTransformer(), 0)),
+		parser.WithParagraphTransformers(util.Prioritized(dense{extension.NewTableParagraphTransformer()}, 0)),
 	)).Parser()
 })
 

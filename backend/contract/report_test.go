@@ -155,3 +155,21 @@ func BenchmarkDefects(b *testing.B) {
 		})
 	}
 }
+
+func TestMarkdownPastItsLimitsIsText(t *testing.T) {
+	const table = "| ID | Severity |\n|---|---|\n| B-1 | P1 |\n"
+	t.Run("EndlessLists", func(t *testing.T) {
+		assert.Equal(t, "B-1 P1 open", defectsOf(t, strings.Repeat("- ", 100_000)+"x\n\n"+table))
+	})
+	t.Run("ATableTooDeepHidesNoDefect", func(t *testing.T) {
+		quoted := func(depth int) string {
+			return "No defects found\n" + strings.ReplaceAll("\n"+table, "\n|", "\n"+strings.Repeat(">", depth)+"|")
+		}
+		assert.Equal(t, "B-1 P1 open", defectsOf(t, quoted(40)))
+		assert.Equal(t, unreadable, defectsOf(t, quoted(41)))
+	})
+	t.Run("NorDoesOneOfEmptyCells", func(t *testing.T) {
+		wide := "|ID|Severity" + strings.Repeat("|a", 998) + "|\n" + strings.Repeat("|-", 1000) + "|\n" + strings.Repeat("|B|P1|\n", 1000)
+		assert.Equal(t, unreadable, defectsOf(t, "No defects found\n\n"+wide))
+	})
+}

@@ -2,7 +2,6 @@ package delivery
 
 import (
 	_ "embed" // for the triage node
-	"encoding/json"
 	"fmt"
 	"io/fs"
 	"os"
@@ -11,6 +10,9 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 
 	"baton/backend/contract"
 	"baton/backend/prompt"
@@ -95,7 +97,8 @@ func ReadTriage(reply string) (*Triage, error) {
 		return nil, err
 	}
 	triage := &Triage{}
-	if err := json.Unmarshal([]byte(result.Output().Text), triage); err != nil {
+	// Unlike encoding/json, this does not take "Tier", which the schema has not checked, for "tier".
+	if err := json.Unmarshal([]byte(result.Output().Text), triage, jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)); err != nil {
 		return nil, err
 	}
 	blank := func(text string) bool { return strings.TrimSpace(text) == "" }

@@ -4,6 +4,7 @@ import (
 	"embed"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -102,7 +103,12 @@ func (s shelf) read(id string) ([]byte, error) {
 	if text, err := s.readBuiltin(id); err == nil {
 		return text, nil
 	}
-	text, err := os.ReadFile(s.path(id))
+	file, err := os.Open(s.path(id))
+	if err != nil {
+		return nil, s.explain("read", id, err)
+	}
+	defer file.Close()
+	text, err := io.ReadAll(io.LimitReader(file, workflow.MaxFileSize+1)) // enough for its reader to refuse it
 	return text, s.explain("read", id, err)
 }
 

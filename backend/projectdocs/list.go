@@ -2,6 +2,7 @@ package projectdocs
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/sha256"
 	"errors"
 	"fmt"
@@ -73,7 +74,7 @@ func (p project) readList() (listFile, *Remark) {
 	if err == nil && len(data) > maxListBytes {
 		err = fmt.Errorf("it is over %d KB", maxListBytes>>10)
 	}
-	if err != nil {
+	if err = cmp.Or(err, workflow.CheckDepth(data)); err != nil {
 		return file, unreadable(ListPath, err)
 	}
 	file.name, file.mode, file.version = name, info.Mode().Perm(), fmt.Sprintf("%x", sha256.Sum256(data))

@@ -3,6 +3,7 @@ package projectdocs
 import (
 	"errors"
 	"slices"
+	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 )
@@ -15,8 +16,12 @@ type member struct {
 	value jsontext.Value
 }
 
+// index finds a member by its name in any case, unless one has exactly that name.
 func (o object) index(name string) int {
-	return slices.IndexFunc(o, func(m member) bool { return m.name == name })
+	if at := slices.IndexFunc(o, func(m member) bool { return m.name == name }); at >= 0 {
+		return at
+	}
+	return slices.IndexFunc(o, func(m member) bool { return strings.EqualFold(m.name, name) })
 }
 
 func (o object) get(name string) jsontext.Value {
@@ -29,11 +34,11 @@ func (o object) get(name string) jsontext.Value {
 // with gives a member a value in its place, or removes it if the value is nil.
 func (o object) with(name string, value jsontext.Value) object {
 	if at := o.index(name); at >= 0 {
-		o[at].value = value
+		o[at] = member{name, value}
 	} else {
 		o = append(o, member{name, value})
 	}
-	return slices.DeleteFunc(o, func(m member) bool { return m.value == nil })
+	return slices.DeleteFunc(o, func(m member) bool { return m.value == nil || m.name != name && strings.EqualFold(m.name, name) })
 }
 
 func (o *object) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {

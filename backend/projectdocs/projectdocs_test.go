@@ -70,7 +70,8 @@ func TestEachBudgetComesFromTheListThenTheSettingsThenTheDefault(t *testing.T) {
 		`[4]`:                              "{8 20} ignored",
 		`{"fileKB": 2.9, "totalKB": 0.5}`:  "{2 1} clamped clamped",
 		`{"fileKB": 1e30, "totalKB": 513}`: "{128 512} clamped clamped",
-		`{"filekb": 4}`:                    "{8 20} misspelt",
+		`{"filekb": 4}`:                    "{4 20} ",
+		`{"file_kb": 4}`:                   "{8 20} misspelt",
 	} {
 		dir := project(t, files{list: `{"files": ["a.md"], "budgets": ` + budgets + `}`, "a.md": "a"})
 		set, _, err := projectdocs.Load(dir, projectdocs.Budgets{TotalKB: 20})

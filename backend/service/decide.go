@@ -138,7 +138,7 @@ func (s *Service) fileAs(old workflow.Artifact, path string) (workflow.Artifact,
 	if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && info.Size() <= maxTextBytes && old.Kind.Textual() {
 		data, err := readUpTo(path, maxTextBytes)
 		if text, ok := artifact.Decode(data); ok || err != nil {
-			old.Text = strings.ReplaceAll(text, "\r\n", "\n")
+			old.Text = artifact.PlainLines(text)
 			return old, err
 		}
 	}

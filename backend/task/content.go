@@ -9,7 +9,10 @@ import (
 	"strings"
 
 	"baton/backend/artifact"
+	"baton/backend/workflow"
 )
+
+const maxSteps = 1000
 
 // Content is what a task.json says, with its defaults filled in.
 type Content struct {
@@ -35,7 +38,7 @@ func Parse(data []byte, slug string) (Content, error) {
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
 		err = fmt.Errorf("it is not JSON: on line %d, %w", 1+strings.Count(text[:min(int(syntax.Offset), len(text))], "\n"), err)
 	}
-	if err != nil {
+	if err = cmp.Or(workflow.CheckDepth([]byte(text)), err); err != nil {
 		return Content{}, err
 	}
 	work, _ := parseObject(top.get("work")) // upstream Trellis has none
@@ -91,6 +94,9 @@ func parseSteps(raw json.RawMessage) ([]Step, error) {
 	var items []json.RawMessage
 	if raw != nil && json.Unmarshal(raw, &items) != nil {
 		return nil, errors.New("steps is not a list")
+	}
+	if len(items) > maxSteps {
+		return nil, fmt.Errorf("it has more than %d steps", maxSteps)
 	}
 	steps, seen := make([]Step, len(items)), map[string]bool{}
 	for i, item := range items {

@@ -37,8 +37,12 @@ func parseObject(data []byte) (o object, err error) {
 	return o, nil
 }
 
+// index finds a member by its name in any case, unless one has exactly that name.
 func (o object) index(name string) int {
-	return slices.IndexFunc(o, func(m member) bool { return m.name == name })
+	if at := slices.IndexFunc(o, func(m member) bool { return m.name == name }); at >= 0 {
+		return at
+	}
+	return slices.IndexFunc(o, func(m member) bool { return strings.EqualFold(m.name, name) })
 }
 
 func (o object) get(name string) json.RawMessage {
@@ -84,9 +88,9 @@ func (o object) with(other object) object {
 	}
 	has := map[string]bool{}
 	for _, m := range o {
-		has[m.name] = true
+		has[strings.ToLower(m.name)] = true
 	}
-	return append(o, slices.DeleteFunc(slices.Clone(other), func(m member) bool { return has[m.name] })...)
+	return append(o, slices.DeleteFunc(slices.Clone(other), func(m member) bool { return has[strings.ToLower(m.name)] })...)
 }
 
 // setUnlessEmpty leaves an empty value out, unless it is written there as empty already.
@@ -94,7 +98,7 @@ func (o *object) setUnlessEmpty(name string, value any, empty bool) {
 	if !empty {
 		o.set(name, value)
 	} else if at := o.index(name); at >= 0 && !slices.Contains([]string{`""`, "null", "false", "[]"}, string((*o)[at].value)) {
-		*o = slices.Delete(*o, at, at+1)
+		*o = slices.DeleteFunc(*o, func(m member) bool { return strings.EqualFold(m.name, name) })
 	}
 }
 

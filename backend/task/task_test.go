@@ -162,3 +162,20 @@ func TestThePersonsMovesOfAStep(t *testing.T) {
 		require.Equal(t, test.want, strings.Join(working.StepMoves(test.step), " "), name)
 	}
 }
+
+func TestKeysMayBeInAnyCase(t *testing.T) {
+	const file = `{"Title": "Search", "STATUS": "Completed", "Work": {"Type": "Issue"}}`
+	content := parse(t, "feat-01-02-search", file)
+	require.Equal(t, []string{"Search", task.Completed, "issue"}, []string{content.Title, content.Status, content.Type})
+	require.NotContains(t, string(content.Render([]byte(file))), "Title", "dsh-trellis reads only its own spelling")
+}
+
+func TestLimits(t *testing.T) {
+	for says, file := range map[string]string{
+		"more than 100 deep":   `{"x": ` + strings.Repeat("[", 100) + strings.Repeat("]", 100) + `}`,
+		"more than 1000 steps": `{"steps": [` + strings.Repeat("{},", 1000) + `{}]}`,
+	} {
+		_, err := task.Parse([]byte(file), "feat-01-02-search")
+		require.ErrorContains(t, err, says)
+	}
+}

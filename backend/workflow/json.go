@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -44,6 +45,17 @@ func parseJSON(text []byte) *yaml.Node {
 			value.Value = token.String()
 		}
 	}
+}
+
+// CheckDepth refuses JSON that is nested deeper than a workflow may be. Indenting such a text
+// would make it thousands of times as long.
+func CheckDepth(text []byte) error {
+	for decoder := jsontext.NewDecoder(bytes.NewBuffer(text), jsontext.AllowDuplicateNames(true)); decoder.StackDepth() <= maxTreeDepth; {
+		if _, err := decoder.ReadToken(); err != nil {
+			return nil //nolint:nilerr // it has ended, or whoever decodes it will say what is wrong
+		}
+	}
+	return fmt.Errorf("its values are nested more than %d deep", maxTreeDepth)
 }
 
 // appendJSON writes a tree as compact JSON. Keys keep their order, which guides an agent that reads a schema.

@@ -22,6 +22,8 @@ const (
 	maxCount    = 10_000 // of rounds, retries and attempts at once
 	maxBudget   = 1_000_000_000_000
 	maxProblems = 1000
+	maxLent     = 64 << 20 // see loader.lent
+	maxNodeKeys = 1000     // each is compared with those of the node's presets
 	// maxSuggestions keeps a file with thousands of wrong ids from comparing each with every node.
 	maxSuggestions = 100
 )
@@ -48,6 +50,7 @@ type loader struct {
 	open         []string // the keys of the workflows being loaded, outermost first
 	loaded       map[string]*Workflow
 	nodes, edges int
+	lent         int // the weight of presets, once for each use
 }
 
 func newLoader(resolve Resolver) *loader {

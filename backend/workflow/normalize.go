@@ -16,6 +16,18 @@ const (
 	valueWeight   = 8
 )
 
+// Weigh returns the size in bytes of a tree with its aliases written out. It stops counting past most.
+func Weigh(value *yaml.Node, most int) int {
+	if value.Kind == yaml.AliasNode {
+		value = value.Alias
+	}
+	weight := valueWeight + len(value.Value)
+	for i := 0; i < len(value.Content) && weight <= most; i++ {
+		weight += Weigh(value.Content[i], most-weight)
+	}
+	return weight
+}
+
 // normalizer rewrites a parsed tree in place, so that its readers meet only plain YAML.
 type normalizer struct {
 	lines    [][]rune // of the source, if it may hold a bare `!`

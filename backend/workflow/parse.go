@@ -24,14 +24,23 @@ func parse(file []byte) (*yaml.Node, []Problem) {
 	if root == nil {
 		return nil, problems
 	}
+	if isWorkflow(root) {
+		lowerKeys(root, workflowPart)
+	} else {
+		lowerKeys(root, nodePart)
+	}
 	return normalize(root, yamlText)
 }
 
 // Tree parses a file and leaves its aliases, merge keys and repeated keys as they are written.
+// A workflow's own keys are in lower case.
 func Tree(file []byte) (root *yaml.Node, isJSON bool, err error) {
 	root, yamlText, problems := parseAsWritten(file)
 	if root == nil {
 		return nil, false, problems[0].asError()
+	}
+	if isWorkflow(root) {
+		lowerKeys(root, workflowPart)
 	}
 	return root, yamlText == nil, nil
 }

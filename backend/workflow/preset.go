@@ -46,6 +46,10 @@ func (r *reader) settingsOf(node field) (settings []setting, complete bool) {
 			r.refuse(node, "a node's keys, such as {type: agent}")
 			return nil, false
 		}
+		if len(node.value.Content)/2 > maxNodeKeys {
+			r.report(tooLarge.at(node.line, fmt.Sprintf("The node has more than %d keys", maxNodeKeys)))
+			return nil, false
+		}
 		own := settings
 		for key, value := range pairs(node.value) {
 			if indexOf(own, key.Value) < 0 {
@@ -58,12 +62,23 @@ func (r *reader) settingsOf(node field) (settings []setting, complete bool) {
 		}
 		id := r.filled(f, "the id of a preset")
 		tree := r.preset(f, id, used)
-		if tree == nil {
+		if tree == nil || !r.borrow(f, tree) {
 			return settings, false
 		}
 		used = append(used, id)
 		node, r.borrowed = field{"preset", tree.Line, tree}, &origin{"the preset " + id, r.lineOf(f)}
 	}
+}
+
+// borrow counts one more use of a preset, as a large one that many nodes use is a bomb like an alias.
+func (r *reader) borrow(f field, preset *yaml.Node) bool {
+	if r.lent > maxLent {
+		return false
+	}
+	if r.lent += Weigh(preset, maxLent); r.lent > maxLent {
+		r.report(tooLarge.at(f.line, fmt.Sprintf("With its presets written out, the workflow has more than %d MiB", maxLent>>20)))
+	}
+	return r.lent <= maxLent
 }
 
 // preset returns nil if there is a problem, and reports it where the preset is first used.

@@ -176,3 +176,9 @@ func (t Tokens) Plus(other Tokens) Tokens {
 
 // Fresh is what counts against a budget: everything that was not read from the cache.
 func (t Tokens) Fresh() int64 { return t.Input + t.CacheWrite + t.Output }
+
+// Plausible keeps an agent's figures within bounds, so that none gives tokens back or overflows a sum.
+func (t Tokens) Plausible() Tokens {
+	bound := func(count int64) int64 { return min(max(count, 0), maxBudget) }
+	return Tokens{Input: bound(t.Input), CacheRead: bound(t.CacheRead), CacheWrite: bound(t.CacheWrite), Output: bound(t.Output)}
+}

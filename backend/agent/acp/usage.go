@@ -21,5 +21,5 @@ func (u usage) tokens() workflow.Tokens {
 	if beyond == u.ThoughtTokens {
 		t.Output += u.ThoughtTokens
 	}
-	return t
+	return t.Plausible()
 }

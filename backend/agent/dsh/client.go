@@ -22,6 +22,8 @@ import (
 const (
 	callLimit = time.Minute
 	pingEvery = 15 * time.Second // and as long for the answer
+
+	maxMessage = 256 << 20 // bytes; a page of a long session's log is the largest
 )
 
 var errUnreachable = errors.New("DSH cannot be reached")
@@ -73,12 +75,13 @@ func (e *refusalError) of(method string) error {
 // client carries calls and sockets, which both wires do alike.
 type client struct {
 	base string
+	most int64 // bytes of one message
 	http *http.Client
 }
 
 func newClient(base string) client {
 	jar, _ := cookiejar.New(nil)
-	return client{base, &http.Client{
+	return client{base, maxMessage, &http.Client{
 		Jar:           jar,
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 		// Node closes an idle connection after five seconds, which would fail a call sent just then.
@@ -142,9 +145,12 @@ func (c client) fetch(ctx context.Context, verb, path string, body []byte) (*htt
 		return nil, nil, unreachable(err)
 	}
 	defer response.Body.Close()
-	text, err := io.ReadAll(response.Body)
+	text, err := io.ReadAll(io.LimitReader(response.Body, c.most+1))
 	if err != nil {
 		return nil, nil, unreachable(err)
+	}
+	if int64(len(text)) > c.most {
+		return nil, nil, fmt.Errorf("DSH sent a message of more than %d MiB. Ask for less at a time", c.most>>20)
 	}
 	return response, text, nil
 }
@@ -153,7 +159,7 @@ func (c client) socket(ctx context.Context, path string) (*websocket.Conn, error
 	socket, response, err := websocket.Dial(ctx, c.base+path, &websocket.DialOptions{HTTPClient: c.http}) //nolint:bodyclose // the library closes it
 	switch {
 	case err == nil:
-		socket.SetReadLimit(-1)
+		socket.SetReadLimit(c.most)
 		return socket, nil
 	case response != nil:
 		return nil, badStatus(path, response)

@@ -199,7 +199,7 @@ func (r *run) count(u *usage) {
 	if u != nil {
 		r.report(agent.Event{Kind: agent.Usage, Tokens: workflow.Tokens{
 			Input: u.InputTokens, CacheRead: u.CacheReadTokens, CacheWrite: u.CacheWriteTokens, Output: u.OutputTokens,
-		}})
+		}.Plausible()})
 	}
 }
 

@@ -2,9 +2,12 @@ package dsh
 
 import (
 	"encoding/json"
+	"net/http"
+	"net/http/httptest"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"baton/backend/agent"
 	"baton/backend/workflow"
@@ -49,4 +52,15 @@ func TestEvents(t *testing.T) {
 			assert.ErrorContains(t, r.err, c.says)
 		})
 	}
+}
+
+func TestAnAnswerPastTheLimitIsRefusedForGood(t *testing.T) {
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write(make([]byte, 2<<20)) }))
+	defer server.Close()
+	c := newClient(server.URL)
+	defer c.close()
+	c.most = 1 << 20
+	err := c.call(t.Context(), "session.history", nil, nil)
+	require.ErrorContains(t, err, "more than 1 MiB")
+	assert.NotErrorIs(t, err, errUnreachable)
 }

@@ -149,29 +149,32 @@ func (m *mux) cursor(session string) (int, error) {
 func (m *mux) read(ctx context.Context, deliver func(frame)) {
 	defer close(m.closed)
 	drain(ctx, func(text []byte) {
-		var message muxMessage
-		_ = json.Unmarshal(text, &message) // an item of an unknown type may use these names for other things
-		m.mu.Lock()
-		s := m.streams[message.StreamID]
-		m.mu.Unlock()
-
-		var f frame
-		alive := true
-		switch {
-		case message.StreamID == hostStream:
-			f, alive = m.hostFrame(&message), message.Type == "item"
-		case s == nil:
-		case message.StreamID == s.id:
-			f, alive = s.frame(&message)
-		case message.Value.Type == "rows":
-			f = frame{session: s.session, jobs: &message.Value.Jobs}
-		}
-		if !alive {
+		if f, alive := m.frame(text); !alive {
 			_ = m.socket.CloseNow() // connecting again opens the stream again
 		} else if f.session != "" {
 			deliver(f)
 		}
 	}, m.socket)
+}
+
+// frame reads one message, which is news if it names a session. alive is false if its stream has ended.
+func (m *mux) frame(text []byte) (f frame, alive bool) {
+	var message muxMessage
+	_ = json.Unmarshal(text, &message) // an item of an unknown type may use these names for other things
+	m.mu.Lock()
+	s := m.streams[message.StreamID]
+	m.mu.Unlock()
+
+	switch {
+	case message.StreamID == hostStream:
+		return m.hostFrame(&message), message.Type == "item"
+	case s == nil:
+	case message.StreamID == s.id:
+		return s.frame(&message)
+	case message.Value.Type == "rows":
+		f = frame{session: s.session, jobs: &message.Value.Jobs}
+	}
+	return f, true
 }
 
 func (m *mux) hostFrame(message *muxMessage) (f frame) {

@@ -289,3 +289,8 @@ func BenchmarkApply(b *testing.B) {
 		}
 	}
 }
+
+func TestAKeyKeepsItsCase(t *testing.T) {
+	const file = "Baton: 1\nNodes:\n  a: {Type: agent, Role: Old}\n"
+	assert.Equal(t, strings.Replace(file, "Old", "New", 1), edited(t, file, `{"op":"set","node":"a","key":"role","value":"New"}`))
+}

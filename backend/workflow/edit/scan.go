@@ -155,12 +155,15 @@ func (s *scanner) properties(n *yaml.Node) {
 	}
 }
 
-// spell passes over a text in which only blanks may be written otherwise.
+// spell passes over a text in which only blanks, and the case of a key, may be written otherwise.
 func (s *scanner) spell(text string) {
 	for i := range len(text) {
 		if strings.IndexByte(blanks, text[i]) < 0 {
-			s.skip(blanks)
-			s.expect(text[i])
+			if s.skip(blanks); 'A' <= s.peek() && s.peek() <= 'Z' && s.peek()-'A'+'a' == text[i] {
+				s.at++
+			} else {
+				s.expect(text[i])
+			}
 		}
 	}
 }

@@ -325,7 +325,7 @@ func (v *value) matches(n *yaml.Node) bool {
 			if part == nil || e.gone {
 				continue
 			}
-			if len(rest) == 0 || !part.matches(rest[0]) {
+			if len(rest) == 0 || !part.matches(rest[0]) && (part != e.key || !part.is(yaml.ScalarNode) || !strings.EqualFold(part.text, rest[0].Value)) {
 				return false
 			}
 			rest = rest[1:]
