@@ -84,6 +84,7 @@ func (s *State) start(v *visit) {
 		start.Feedback = w.feedback[w.known:]
 	}
 	start.Round, start.Rounds = n.round()
+	start.Redone = s.legacy.Past[n.path].Versions[workflow.FilesName] > 0
 	w.allowed = nil
 	s.emit(start)
 }

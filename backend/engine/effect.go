@@ -35,6 +35,7 @@ type Start struct {
 	Answers       []string           // what a person has told this visit
 	Failure       *Failure           // why the last attempt did not count
 	Written       []string           // by this visit's earlier attempts
+	Redone        bool               // it changed files in an execution that this one follows
 	Defects       *workflow.Artifact // those that the node has tracked so far
 
 	Changed *workflow.Artifact // in the working directory, by this node's earlier attempts and visits

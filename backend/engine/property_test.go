@@ -74,7 +74,9 @@ func drawGraph(t *rapid.T, size int, subs map[string]string) (edges []string, ke
 
 func drawNode(t *rapid.T, subs map[string]string) string {
 	kinds := []string{reader, reader, check, "type: agent, identity: Writer, role: Write., retries: 1, budget: 50, on_failure: " + oneOf(t, "wait", "skip", "fail"), task,
-		"type: map, concurrency: 1, over: '[1, 2]', each: {" + reader + ", review: " + oneOf(t, "false", "true") + "}"}
+		"type: map, concurrency: 1, over: '[1, 2]', each: {" + reader + ", review: " + oneOf(t, "false", "true") + "}",
+		`type: map, over: '["a", "a/b", "c"]', writes: item, reads: '"c"', each: {` + reader + "}",
+		reader + `, with: '{n: 1}', only_if: '` + oneOf(t, "true", "false") + "'", check + ", on_failure: wait"}
 	if subs != nil {
 		kinds = append(kinds, "type: subworkflow, workflow: inner")
 	}
@@ -85,7 +87,7 @@ func drawFlow(t *rapid.T) *workflow.Workflow {
 	edges, keys := drawGraph(t, 3, nil)
 	subs := map[string]string{"inner": source(edges, keys, "")}
 	edges, keys = drawGraph(t, 7, subs)
-	text := source(edges, keys, fmt.Sprint("budget: 400\nconcurrency: ", rapid.IntRange(1, 3).Draw(t, "concurrency")))
+	text := source(edges, keys, fmt.Sprint("budget: 400\nconcurrency: ", rapid.IntRange(1, 3).Draw(t, "concurrency"), "\ncarry_counts: ", chance(t, 2)))
 	flow, problems := workflow.Load(workflow.Source{Key: "test", Text: []byte(text)}, func(workflow.Source, string) (workflow.Source, error) {
 		return workflow.Source{Key: "inner", Text: []byte(subs["inner"])}, nil
 	})
@@ -288,7 +290,7 @@ func (c *chaos) checkStart(start engine.Start) {
 	require.LessOrEqual(c.t, start.Visit, bound, "%s passed its loops' bounds", start.Path)
 }
 
-func disabled(n *workflow.Node) bool { return n.Disabled }
+func disabled(n *workflow.Node) bool { return n.Disabled || n.OnlyIf != nil }
 
 func TestAnyExecutionEndsOrWaitsAndReplaysTheSame(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) { play(t, drawFlow(t), request()).replay() })

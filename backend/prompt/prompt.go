@@ -28,6 +28,7 @@ type Brief struct {
 
 	Round, Rounds int  // of the innermost loop; zero outside one
 	Continued     bool // the agent's conversation already holds the brief, so only what is new is said
+	Redone        bool // the node changed files in an earlier execution
 
 	Sharers   int // of the request: how many items of maps are told it
 	InputDir  string
@@ -60,7 +61,7 @@ func Build(brief Brief) Prompt {
 	if brief.Continued {
 		w.say("Go on with the same task, under the same requirements. Your reply replaces any earlier one, so give the whole output.")
 	} else {
-		w.files(brief.Node)
+		w.files(brief.Node, brief.Redone)
 	}
 	w.route(brief.Node)
 	return Prompt{strings.TrimSpace(w.text.String()), w.attachments}
@@ -95,9 +96,12 @@ func (w *writer) material(brief *Brief) {
 		w.artifact(input.Name, input.Artifact, longest, input.Sharers)
 	}
 	if brief.Round > 1 {
+		advice := "Build on the earlier rounds, and put right what was found wanting."
+		if brief.Node.Contract.Verdict != "" || brief.Node.Contract.Defects != "" {
+			advice = "Judge the work as it is now, by the same standard in every round."
+		}
 		w.heading("Round")
-		w.say("This is round ", strconv.Itoa(brief.Round), " of at most ", strconv.Itoa(brief.Rounds),
-			". Build on the earlier rounds, and put right what was found wanting.")
+		w.say("This is round ", strconv.Itoa(brief.Round), " of at most ", strconv.Itoa(brief.Rounds), ". ", advice)
 	}
 	if open := slices.DeleteFunc(slices.Clone(brief.Defects), func(d contract.Tracked) bool { return !d.Open }); len(open) > 0 {
 		w.heading("Defects still open")

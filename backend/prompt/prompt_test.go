@@ -67,7 +67,7 @@ func TestBuild(t *testing.T) {
 	news := []string{"Too lenient.", "Use euros.", "The reply names no route.", "`Route: revise` sends it back to Coder", "`Route: ship` sends it on to End"}
 	standing := []string{
 		"A careful reviewer", "Judge the change.", "The test output.", "A score.", "Fix the cart.", "## tests", "exit code 2", "Look at the first failure.",
-		"FAIL TestCart", filepath.Join("in", "1-logo.png"), "round 2 of at most 3", `{"score": 10}`, `{"required":["score"]}`, "`reasons`", "`docs/**`",
+		"FAIL TestCart", filepath.Join("in", "1-logo.png"), "round 2 of at most 3. Judge the work", `{"score": 10}`, `{"required":["score"]}`, "`reasons`", "`docs/**`",
 		"`docs/notes.md`", contract.DefectHeader, contract.NoDefects, contract.VerdictLines,
 	}
 	t.Run("SaysEverythingInTheBrief", func(t *testing.T) {

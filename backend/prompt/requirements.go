@@ -18,12 +18,15 @@ func (w *writer) deliverable(node *workflow.Node) {
 }
 
 // files says what the node may write, and what package contract will check of that.
-func (w *writer) files(node *workflow.Node) {
+func (w *writer) files(node *workflow.Node, redone bool) {
 	if node.Access.ReadOnly || len(node.Access.Globs) > 0 || node.Contract.Changes || len(contract.Files(node)) > 0 {
 		w.heading("Files")
 	}
 	w.access(node.Access)
-	if node.Contract.Changes {
+	switch {
+	case node.Contract.Changes && redone:
+		w.say("This step has been done before, and its work may still be there. Change only what is now missing or wrong.")
+	case node.Contract.Changes:
 		w.say("This step must change at least one file.")
 	}
 	if files := contract.Files(node); len(files) > 0 {

@@ -98,7 +98,7 @@ func (a *attempt) judge(reply string, changed []string) (*workflow.Result, error
 		Reply: reply, Dir: a.dir, Tracked: contract.TrackedIn(a.Defects),
 		Written: func(path string) bool { return slices.Contains(changed, path) || slices.Contains(a.Written, path) },
 		// Feedback on a map goes to all of its items, and may not concern this one.
-		Changed: a.execution.Rehearsal || len(a.Feedback)+len(a.Written) > 0 || slices.ContainsFunc(changed, a.Node.Access.Allows),
+		Changed: a.execution.Rehearsal || a.Redone || len(a.Feedback)+len(a.Written) > 0 || slices.ContainsFunc(changed, a.Node.Access.Allows),
 	})
 	return &result, err
 }

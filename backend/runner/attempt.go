@@ -56,7 +56,7 @@ func (d *driver) prepare(start engine.Start) string {
 	}
 	brief := prompt.Brief{
 		Node: start.Node, Request: start.Request, Inputs: start.Inputs, Feedback: start.Feedback, Previous: start.Previous,
-		Answers: start.Answers, Round: start.Round, Rounds: start.Rounds, Continued: start.Continued,
+		Answers: start.Answers, Round: start.Round, Rounds: start.Rounds, Continued: start.Continued, Redone: start.Redone,
 		Sharers: start.Sharers, InputDir: a.inputDir(), SharedDir: a.sharedDir(), Defects: contract.TrackedIn(start.Defects),
 	}
 	if start.Node.Type == workflow.Check {
