@@ -24,13 +24,17 @@ var (
 	severityWords = []string{"severity", "严重", "等级", "级别"}
 	idHeaders     = []string{"id", "no.", "no", "#", "defect id", "bug id", "编号", "缺陷编号"}
 	statusHeaders = []string{"status", "state", "result", "resolution", "verdict", "fix status", "状态", "修复状态", "结论", "处置", "结果"}
-	closingWords  = []string{"fixed", "closed", "resolved", "verified", "passed", "已修复", "已关闭", "已解决", "已闭环", "已收敛", "已通过"}
+	closingWords  = []string{"fixed", "closed", "resolved", "verified", "passed", "已修复", "已关闭", "已解决", "已闭环", "已收敛", "已通过",
+		"已验证", "验证通过", "复测通过", "回归通过"}
 	// Any of these in a status qualifies its closing word.
 	doubtingWords = []string{"not", "no", "t", "cannot", "but", "only", "except", "partly", "partial", "partially", "part", "still", "again",
 		"open", "reopened", "pending", "unverified", "untested", "fails", "failing", "failed", "broken", "regressed", "reproducible"}
 	doubtingSigns = "?~❌✖✗✘⚠未不但仍待部否吗"
-	cleanLines    = []string{"no defects found", "no defects were found", "未发现缺陷"}
-	cleanLabels   = []string{"defects", "result", "conclusion", "缺陷", "结果", "结论"}
+	// These hold a doubting word, and yet only confirm a closing one.
+	confirmations = strings.NewReplacer("no longer reproducible", "", "no longer reproduces", "", "no longer fails", "", "no longer occurs", "",
+		"不再复现", "", "不再出现", "", "全部通过", "")
+	cleanLines  = []string{"no defects found", "no defects were found", "未发现缺陷"}
+	cleanLabels = []string{"defects", "result", "conclusion", "缺陷", "结果", "结论"}
 )
 
 // report is a defect file as it is being read.
@@ -201,8 +205,9 @@ func isOpen(cells []string, statuses []int) bool {
 }
 
 func closes(status string) bool {
-	words := strings.FieldsFunc(status, func(r rune) bool { return !isWordPart(r) })
-	if strings.ContainsAny(status, doubtingSigns) || slices.ContainsFunc(words, func(word string) bool { return slices.Contains(doubtingWords, word) }) {
+	unconfirmed := confirmations.Replace(status)
+	words := strings.FieldsFunc(unconfirmed, func(r rune) bool { return !isWordPart(r) })
+	if strings.ContainsAny(unconfirmed, doubtingSigns) || slices.ContainsFunc(words, func(word string) bool { return slices.Contains(doubtingWords, word) }) {
 		return false
 	}
 	return slices.ContainsFunc(closingWords, func(word string) bool {

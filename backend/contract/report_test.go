@@ -129,8 +129,8 @@ func TestDefects(t *testing.T) {
 		t.Run(name, func(t *testing.T) { assert.Equal(t, test.want, defectsOf(t, test.report)) })
 	}
 	for state, statuses := range map[string][]string{
-		"closed": {"Fixed", "**Resolved** (in 3f2a)", "✅ verified in round 2", "已关闭"},
-		"open":   {"", "Unfixed", "Fixed?", "Fixed partially", "Fixed, but it is slow", "Verified: still broken", "~~Fixed~~", "❌ Fixed", "Closed, won't fix", "已修复一部分"},
+		"closed": {"Fixed", "**Resolved** (in 3f2a)", "✅ verified in round 2", "已关闭", "Fixed (no longer reproduces)", "已修复，不再复现", "验证通过", "已验证"},
+		"open":   {"", "Unfixed", "Fixed?", "Fixed partially", "Fixed, but it is slow", "Verified: still broken", "~~Fixed~~", "❌ Fixed", "Closed, won't fix", "已修复一部分", "Fixed: no longer fails, but hangs", "验证不通过", "已验证，仍然复现", "No longer fixed"},
 	} {
 		for _, status := range statuses {
 			assert.Equal(t, "A P1 "+state, defectsOf(t, table+"| A | P1 | "+status+" |"), status)
