@@ -51,6 +51,8 @@ type Delivery struct {
 	Requirement string    `json:"requirement"`
 	Title       string    `json:"title"`
 	CreatedAt   time.Time `json:"created_at"`
+	ByAgent     bool      `json:"by_agent,omitempty"`  // an agent asked for it
+	OwnCheck    bool      `json:"own_check,omitempty"` // it was asked for with a check, which is not to become the project's
 
 	Options     Options `json:"options"`
 	Triage      *Triage `json:"triage"`       // null if it was skipped, or failed
@@ -67,7 +69,7 @@ type Delivery struct {
 
 	Execution string `json:"execution"` // the latest of its tier; empty until it starts
 	Check     string `json:"check"`     // the command that judges it, once that has run on the base
-	Tolerated bool   `json:"tolerated"` // a person accepted that it fails there
+	Tolerated bool   `json:"tolerated"` // a person accepted that it fails there, and it still fails
 	Cards     []Card `json:"cards"`     // the requirement's first
 
 	Progress Progress `json:"progress"`

@@ -29,6 +29,7 @@ var Stages = []string{stagePRD, stageDesign, stageScaffold, stageTech, stageRevi
 const (
 	Baseline   = "baseline"
 	Blueprint  = stageTech
+	Check      = "check"
 	Conditions = "conditions"
 	Amend      = "amend"
 	fix        = "fix"

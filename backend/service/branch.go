@@ -25,6 +25,9 @@ const (
 	branchClosed = "closed"
 )
 
+// notCommitted opens the note of a branch whose execution completed, but whose commit failed.
+const notCommitted = "Nothing was committed: "
+
 // The values of BranchRequest.From.
 const (
 	FromHead  = "head"
@@ -126,7 +129,7 @@ func (s *Service) commitBranch(ctx context.Context, execution db.Execution, subj
 		return err
 	}
 	if execution.Status == string(engine.Completed) {
-		if err := worktree.MarkChecked(); err != nil {
+		if err := s.markChecked(ctx, execution, worktree); err != nil {
 			return err
 		}
 	}
@@ -293,7 +296,7 @@ func (s *Service) tidyUp(ctx context.Context, execution *db.Execution, status en
 	ended := *execution
 	if ended.Status = string(status); ended.Branch != nil && status == engine.Completed {
 		if err := s.commitBranch(ctx, ended, subjectOf(ended)); err != nil {
-			_ = s.moveBranch(ctx, ended, branchOpen, "Nothing was committed: "+err.Error())
+			_ = s.moveBranch(ctx, ended, branchOpen, notCommitted+strings.TrimPrefix(err.Error(), strings.ToLower(notCommitted)))
 		}
 	}
 	if ended.Delivery != "" {

@@ -34,7 +34,7 @@ func (s *Service) Deliver(ctx context.Context, request DeliverRequest) (Delivery
 	if err := s.vetProject(ctx, d, request.Init); err != nil {
 		return Delivery{}, err
 	}
-	if err := s.takeUpWaiting(ctx, d, request.ByAgent); err != nil {
+	if err := s.takeUpWaiting(ctx, d); err != nil {
 		return Delivery{}, err
 	}
 	if err := s.triage(ctx, d, request); err != nil {
@@ -82,8 +82,10 @@ func (s *Service) draftDelivery(ctx context.Context, request DeliverRequest) (*d
 	if err != nil {
 		return nil, refusal(err)
 	}
-	d := &delivery.Delivery{Project: project, Requirement: requirement, Title: titleOf(requirement), CreatedAt: time.Now()}
-	return d, s.setOptions(ctx, d, request.Options)
+	d := &delivery.Delivery{Project: project, Requirement: requirement, Title: titleOf(requirement), CreatedAt: time.Now(), ByAgent: request.ByAgent}
+	err = s.setOptions(ctx, d, request.Options)
+	d.OwnCheck = d.Options.Check != ""
+	return d, err
 }
 
 func (s *Service) setOptions(ctx context.Context, d *delivery.Delivery, options delivery.Options) (err error) {
@@ -146,13 +148,13 @@ func (s *Service) vetProject(ctx context.Context, d *delivery.Delivery, init boo
 }
 
 // takeUpWaiting makes a request go on with a delivery of the same requirement that waits to start, so
-// that answering its questions costs no second triage. An agent cannot take up one that waits for a
-// person's confirmation, nor what that person has approved.
-func (s *Service) takeUpWaiting(ctx context.Context, d *delivery.Delivery, byAgent bool) error {
+// that answering its questions costs no second triage. An agent takes up only the questions about
+// an agent's request: never a person's delivery, nor one that waits only for a person's confirmation.
+func (s *Service) takeUpWaiting(ctx context.Context, d *delivery.Delivery) error {
 	asking, err := s.askingDeliveries(ctx)
 	for _, waiting := range asking {
-		if waiting.Asks == delivery.Intake && waiting.Project == d.Project && waiting.Requirement == d.Requirement && (!byAgent || waiting.Unclear()) {
-			waiting.Options = d.Options
+		if waiting.Asks == delivery.Intake && waiting.Project == d.Project && waiting.Requirement == d.Requirement && (!d.ByAgent || waiting.ByAgent && waiting.Unclear()) {
+			waiting.Options, waiting.ByAgent, waiting.OwnCheck = d.Options, d.ByAgent, d.OwnCheck
 			*d = *waiting
 			break
 		}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"baton/backend/contract"
@@ -73,11 +74,6 @@ func (s *Service) followDelivery(ctx context.Context, id string, tidied bool) er
 	})
 }
 
-func isRecheck(ctx context.Context, q *db.Queries, execution db.Execution) bool {
-	owner, err := q.Workflow(ctx, execution.Workflow)
-	return err == nil && owner.Origin == delivery.Recheck
-}
-
 // observeFor has a delivery take in what one execution of its tier has done.
 func (r reading) observeFor(ctx context.Context, d *delivery.Delivery) error {
 	var view Execution
@@ -127,15 +123,28 @@ func (r reading) observeFor(ctx context.Context, d *delivery.Delivery) error {
 		}
 		record.Attempts = append(record.Attempts, attempt)
 	}
+	d.Tolerated = failsAsOnBase(view.Attempts)
 	d.Observe(record)
 	return err
 }
 
-// noteBaseline keeps the command that ran on the base. Only an approved one does, so the first becomes the project's.
+// failsAsOnBase reports whether the check failed on the base, and has not passed on the work as it now is.
+func failsAsOnBase(attempts []Attempt) bool {
+	passed := map[string]bool{delivery.Baseline: true}
+	for _, a := range attempts {
+		if a.Passed != nil {
+			passed[a.Node] = *a.Passed
+		}
+	}
+	return !passed[delivery.Baseline] && !passed[delivery.Check]
+}
+
+// noteBaseline keeps the command that ran on the base. Only an approved one does, so the first becomes
+// the project's, unless it was given for this delivery alone.
 func (r reading) noteBaseline(ctx context.Context, d *delivery.Delivery, attempt Attempt) error {
 	command, err := r.q.Prompt(ctx, r.span.Row(attempt.Number))
-	first := d.Check == ""
-	if d.Check, d.Tolerated = command.Text, !*attempt.Passed; err != nil || !first {
+	adopted := d.Check == "" && !d.OwnCheck
+	if d.Check = command.Text; err != nil || !adopted {
 		return err
 	}
 	return changeDeliverySettings(ctx, r.q, d.Project, func(settings *DeliverySettings) {
@@ -157,6 +166,8 @@ func settleLanding(ctx context.Context, q *db.Queries, d *delivery.Delivery, exe
 		switch latest := executions[len(executions)-1]; {
 		case row.Status == branchMerged:
 			d.Landed, d.Note = delivery.Merge, row.Note
+		case ready && strings.HasPrefix(row.Note, notCommitted):
+			d.Note = row.Note
 		case ready && d.Asks == "" && latest.Status != string(engine.Completed):
 			d.Note = "With the newer base brought in, the check did not pass, so nothing was merged. " + latest.Reason
 		}

@@ -28,7 +28,7 @@ const (
 	shownBytes   = 2000 // of what git or gh printed
 )
 
-// leaveFootprint adds what Baton itself puts in a delivery's commit.
+// leaveFootprint adds what Baton itself puts beside a delivery's work.
 func (s *Service) leaveFootprint(ctx context.Context, execution db.Execution) error {
 	d, err := readDelivery(ctx, s.store.Queries(), execution.Delivery)
 	if err != nil || isRecheck(ctx, s.store.Queries(), execution) {
@@ -36,6 +36,9 @@ func (s *Service) leaveFootprint(ctx context.Context, execution db.Execution) er
 	}
 	if err := d.Label(execution.Dir); err != nil {
 		return err
+	}
+	if execution.Branch == nil {
+		return d.PointToMemory(execution.Dir)
 	}
 	program, err := git.Find(s.env())
 	if err != nil {
@@ -136,6 +139,12 @@ func (s *Service) mergeDelivery(ctx context.Context, d *delivery.Delivery, lates
 // afterDelivering follows the end of one of a delivery's executions. If it fails, or Baton dies first,
 // the delivery asks again how to land.
 func (s *Service) afterDelivering(ctx context.Context, ended db.Execution) {
+	if ended.Status == string(engine.Completed) && ended.Branch == nil {
+		if release, err := s.lockDir(ctx, ended.Dir); err == nil {
+			_ = s.leaveFootprint(ctx, ended) // the work stands without it
+			release()
+		}
+	}
 	if ended.Status == string(engine.Completed) && isRecheck(ctx, s.store.Queries(), ended) {
 		release, err := s.lockDeliveries(ctx, ended.Project)
 		if err == nil {

@@ -62,6 +62,9 @@ func (s *Service) vetDeletion(ctx context.Context, execution db.Execution, going
 	if err != nil || row.Status != branchOpen {
 		return err
 	}
+	if err := s.vetDeliveryForgets(ctx, execution); err != nil {
+		return err
+	}
 	sharing, err := s.store.Queries().ExecutionsOnBranch(ctx, execution.Branch)
 	if err == nil && !slices.ContainsFunc(sharing, func(other db.Execution) bool { return !slices.Contains(going, other.ID) }) {
 		err = refuseWithUsage(fmt.Sprintf("Run `baton merge %s` or `baton merge %[1]s --close`.", execution.ID),

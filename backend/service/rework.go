@@ -105,6 +105,9 @@ func (s *Service) replayEnded(ctx context.Context, id string) (*store.Journal, e
 	case s.options.Rehearse && !execution.Rehearsal:
 		return nil, refuse("This Baton only rehearses, and execution %s was real.", id)
 	}
+	if err := s.vetDeliveryGoesOn(ctx, execution); err != nil {
+		return nil, err
+	}
 	return s.store.Replay(ctx, id)
 }
 

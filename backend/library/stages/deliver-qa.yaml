@@ -11,12 +11,13 @@ role: >-
   defect. Report only what you have seen, and mend nothing. Write in the language of the request.
 input: >-
   `check` is the real output of the project's check, which Baton has just run; report each failure in it as a defect.
-  If there is a `base_check`, the check failed before this work too: report only the failures that are new. In a later
-  round, `FIXES.md` in `folder` says what was done about each defect.
+  If there is a `base_check`, the check failed before this work too: report only the failures that are new. `changed` lists
+  what the dev tasks wrote. In a later round, `FIXES.md` in `folder` says what was done about each defect; if it shows that
+  one was never real, and you agree, list that as Closed. Any `AMENDMENTS.md` there outranks the other documents.
 output: How many criteria hold, and the defects that block.
 with: >-
   {folder: inputs.folder, changed: nodes.dev.files, developers: nodes.dev.output,
-  base_check: nodes.baseline.passed ? nil : nodes.baseline.output}
+  base_check: nodes.baseline.passed || "scaffold" in inputs.stages ? nil : nodes.baseline.output}
 access: ["{{inputs.folder}}/QA-REPORT.md"]
 contract:
   defects: "{{inputs.folder}}/QA-REPORT.md"

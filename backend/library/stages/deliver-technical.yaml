@@ -6,7 +6,9 @@ role: >-
   sections: approach, and the alternative that you turned down; each module, with its responsibility and interface; data
   and its migration; failures and edge cases; how each criterion is tested; risks. Then split the work into tasks for
   developers who work at the same time and cannot talk to each other. Change no code. Write in the language of the request.
-input: In a later round, a review of your design. Answer each of its findings in `TECHNICAL.md`, and give the whole blueprint again.
+input: >-
+  In a later round, a review of your design, which `DESIGN-REVIEW.md` in `folder` gives in full. Answer each of its findings
+  in `TECHNICAL.md`, and give the whole blueprint again.
 access: ["{{inputs.folder}}/TECHNICAL.md"]
 contract:
   files: ["{{inputs.folder}}/TECHNICAL.md"]

@@ -35,8 +35,8 @@ edges:
   - {from: tech, to: dev, artifacts: []}
   - {from: dev, to: check, artifacts: []}
   - {from: check, to: qa, when: "true"}
-  # A failing check outranks QA, unless a person accepted that it fails on the base.
-  - {from: qa, to: acceptance, when: blocking == 0 && (nodes.check.passed || !nodes.baseline.passed), artifacts: [output]}
+  # A failing check outranks QA, unless a person accepted that it fails on the base and no scaffold was to make it pass.
+  - {from: qa, to: acceptance, when: blocking == 0 && (nodes.check.passed || !nodes.baseline.passed && "scaffold" not in inputs.stages), artifacts: [output]}
   - {from: qa, to: fix, when: round < 3, artifacts: [defects], mapping: {defects: defects}}
   - {from: qa, to: known_issues, artifacts: [defects]}
   - {from: fix, to: check, max_iterations: 3, artifacts: []}

@@ -34,7 +34,7 @@ edges:
   - {from: design, to: scaffold, artifacts: [output]}
   - {from: scaffold, to: dev, artifacts: []}
   - {from: dev, to: check, artifacts: []}
-  - {from: check, to: end, when: passed || !nodes.baseline.passed, artifacts: []}
+  - {from: check, to: end, when: passed || !nodes.baseline.passed && "scaffold" not in inputs.stages, artifacts: []}
   - {from: check, to: fix, when: "!passed && round < 3"}
   - {from: check, to: stuck, when: "!passed"}
   - {from: fix, to: check, max_iterations: 3, artifacts: []}

@@ -18,11 +18,11 @@ func (b *Branch) Stale(ctx context.Context) (bool, error) {
 	return base != tip && (b.state.Unchecked || tip != b.state.Tip || base != head), err
 }
 
-// MarkChecked says that an execution has completed on the branch as it is.
+// Unchecked reports whether CatchUp has been called since MarkChecked.
+func (b *Branch) Unchecked() bool { return b.state.Unchecked }
+
+// MarkChecked says that the branch has been checked as it is.
 func (b *Branch) MarkChecked() error {
-	if !b.state.Unchecked {
-		return nil
-	}
 	b.state.Unchecked = false
 	return b.save()
 }

@@ -449,6 +449,8 @@ export interface Delivery {
   requirement: string;
   title: string;
   created_at: string;
+  by_agent?: boolean;
+  own_check?: boolean;
   options: DeliveryOptions;
   triage: DeliveryTriage | null;
   triage_error: string;
