@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"fmt"
 	"os"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
@@ -9,6 +10,8 @@ import (
 
 	"baton/app/mcp"
 )
+
+const maxMCPMessage = 16 << 20
 
 func (c *cli) mcpCommand() *cobra.Command {
 	return command("mcp", "Offer tools to an agent, as an MCP server on standard input and output",
@@ -18,6 +21,9 @@ func (c *cli) mcpCommand() *cobra.Command {
 			if isTerminal(os.Stdin) {
 				c.note("This waits for an MCP client on standard input. Add `baton mcp` to your agent's servers; Ctrl+C ends it.")
 			}
-			return mcp.NewServer(c.svc, options).Run(ctx, &sdk.StdioTransport{})
+			if err := mcp.NewServer(c.svc, options).Run(ctx, &sdk.StdioTransport{MaxLineLength: maxMCPMessage}); err != nil {
+				return fmt.Errorf("%w. Each message must be one line of JSON, of at most %d MiB", err, maxMCPMessage>>20)
+			}
+			return nil
 		}))
 }

@@ -23,7 +23,8 @@ const (
 	maxBudget   = 1_000_000_000_000
 	maxProblems = 1000
 	maxLent     = 64 << 20 // see loader.lent
-	maxNodeKeys = 1000     // each is compared with those of the node's presets
+	maxUnfolded = 1_000_000
+	maxNodeKeys = 1000 // each is compared with those of the node's presets
 	// maxSuggestions keeps a file with thousands of wrong ids from comparing each with every node.
 	maxSuggestions = 100
 )
@@ -50,14 +51,15 @@ type loader struct {
 	open         []string // the keys of the workflows being loaded, outermost first
 	loaded       map[string]*Workflow
 	nodes, edges int
-	lent         int // the weight of presets, once for each use
+	lent         int               // the weight of presets, once for each use
+	unfolded     map[*Workflow]int // the nodes that each takes in from subworkflows, once for each use
 }
 
 func newLoader(resolve Resolver) *loader {
 	if resolve == nil {
 		resolve = func(Source, string) (Source, error) { return Source{}, errors.New("there is nowhere to look for it") }
 	}
-	return &loader{resolve: resolve, loaded: map[string]*Workflow{}}
+	return &loader{resolve: resolve, loaded: map[string]*Workflow{}, unfolded: map[*Workflow]int{}}
 }
 
 // reader turns one source into a Workflow.
@@ -217,6 +219,16 @@ func (r *reader) readSubworkflow(f field, ref string) *Workflow {
 		r.subs[ref] = sub
 	}
 	return r.subs[ref]
+}
+
+// unfold counts one more use of a subworkflow, as thirty files that each use the next twice make billions of nodes.
+func (r *reader) unfold(f field, sub *Workflow) {
+	if sub == nil || r.flow == nil || max(r.unfolded[r.flow], r.unfolded[sub]) > maxUnfolded {
+		return
+	}
+	if r.unfolded[r.flow] += len(sub.Nodes) + r.unfolded[sub]; r.unfolded[r.flow] > maxUnfolded {
+		r.report(tooLarge.at(f.line, fmt.Sprintf("With its subworkflows written out, the workflow has more than %d nodes", maxUnfolded)))
+	}
 }
 
 func unresolvedAt(line int, what, ref string, err error) Problem {

@@ -132,6 +132,17 @@ func TestSubworkflows(t *testing.T) {
 		assert.Equal(t, "too_large", problems[0].Code)
 	})
 
+	t.Run("cannot double without end", func(t *testing.T) {
+		sources := map[string]string{"s0": around("{type: agent}", "")}
+		for i := range 30 {
+			use := fmt.Sprintf("{type: subworkflow, workflow: s%d}", i)
+			sources[fmt.Sprint("s", i+1)] = around(use+"\n  b: "+use, "") + "  - {from: a, to: b}"
+		}
+		valid(t, sources["s10"], sources)
+		_, problems := load(sources["s30"], sources)
+		assert.Equal(t, []string{"too_large"}, codes(problems))
+	})
+
 	t.Run("need their required inputs handed over", func(t *testing.T) {
 		sources := map[string]string{"sub": around("{type: agent}", "") + "inputs: {spec: {required: true}}"}
 		text := strings.Replace(around("{type: agent}", ""), "edges:", "  b: {type: subworkflow, workflow: sub}\nedges:", 1)

@@ -233,6 +233,7 @@ func (r *reader) readOwnKey(n *Node, f field, depth int) {
 	case "workflow":
 		if n.Workflow = r.filled(f, "a file, a saved workflow or template:ID"); n.Workflow != "" {
 			n.Sub = r.readSubworkflow(f, n.Workflow)
+			r.unfold(f, n.Sub)
 		}
 	}
 }
