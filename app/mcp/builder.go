@@ -1,6 +1,7 @@
 package mcp
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -69,7 +70,7 @@ type dryRunInput struct {
 
 type saveInput struct {
 	Named
-	Revision int64 `json:"revision,omitempty" jsonschema:"Only with workflow_id and graph: the revision that the graph was made from (default 1)."`
+	Revision int64 `json:"revision,omitempty" jsonschema:"Only with workflow_id and graph: the revision that the graph was made from. Default: the one that you last read or saved."`
 	Merge    bool  `json:"merge,omitempty" jsonschema:"After a refusal as outdated: join your change with the newer one."`
 }
 
@@ -175,6 +176,9 @@ func (s *server) validateWorkflow(ctx context.Context, in Handles) (answer, erro
 
 func (s *server) getWorkflow(ctx context.Context, in Handles) (answer, error) {
 	built, err := s.svc.ReadGraph(ctx, in.handle())
+	if built.DraftID == "" {
+		s.shown.Store(built.WorkflowID, built.Revision)
+	}
 	return checked("The workflow is under graph.", untraced(built)), err
 }
 
@@ -200,14 +204,22 @@ func (s *server) dryRunWorkflow(ctx context.Context, in dryRunInput) (answer, er
 }
 
 func (s *server) createWorkflow(ctx context.Context, in Named) (answer, error) {
-	return saved(s.svc.CreateGraph(ctx, service.GraphSave{Handle: in.handle(), Name: in.Name}))
+	return s.saved(s.svc.CreateGraph(ctx, service.GraphSave{Handle: in.handle(), Name: in.Name}))
 }
 
 func (s *server) saveWorkflow(ctx context.Context, in saveInput) (answer, error) {
-	return saved(s.svc.SaveGraph(ctx, service.GraphSave{Handle: in.handle(), Name: in.Name, Revision: in.Revision, Merge: in.Merge}))
+	madeFrom := func(workflowID string) int64 {
+		shown, _ := s.shown.Load(workflowID)
+		revision, _ := shown.(int64)
+		return cmp.Or(in.Revision, revision)
+	}
+	return s.saved(s.svc.SaveGraph(ctx, service.GraphSave{Handle: in.handle(), Name: in.Name, MadeFrom: madeFrom, Merge: in.Merge}))
 }
 
-func saved(built service.Built, err error) (answer, error) {
+func (s *server) saved(built service.Built, err error) (answer, error) {
+	if built.Persisted {
+		s.shown.Store(built.WorkflowID, built.Revision)
+	}
 	a := checked("Nothing was saved.", untraced(built))
 	switch a.refused = !built.Persisted; {
 	case built.Outdated != nil:

@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"baton/app/mcp"
 	"baton/backend/service"
 	"baton/backend/workflow/edit"
 )
@@ -60,7 +61,24 @@ edges:
 		c.refuses("Give it as workflow_id", "get_workflow", `{"draft_id": "Fix until green"}`)
 		c.refuses("Give it as draft_id", "get_workflow", `{"workflow_id": %q}`, c.ok("draft_workflow", `{"template": "code-review"}`).DraftID)
 		assert.Contains(t, c.refuses("no execution", "watch_execution", `{"id": "x"}`).Next, "list_executions")
-		c.ok("validate_workflow", `{"graph": %q}`, solo("Sent as a string", check("true")))
+	})
+
+	t.Run("arguments of a likely shape cost no second call", func(t *testing.T) {
+		graph := solo("Guessed", check("true"))
+		c.ok("validate_workflow", `{"graph": %q}`, graph)
+		c.ok("dry_run_workflow", `{"graph": %s, "input": {}}`, graph)
+		c.ok("dry_run_workflow", `{"graph": %s, "input": "Go"}`, graph)
+		assert.False(t, *c.ok("create_workflow", `{"graph": %s, "require_approval": false}`, graph).Enabled)
+		c.refuses(`no argument "instruction"`, "create_task", `{"type": "feat", "title": "T", "instruction": "It would be lost."}`)
+		definition := must(os.ReadFile("../../backend/compat/dshworkflow/testdata/linear.json"))
+		assert.Contains(t, c.ok("dry_run_workflow", `{"graph": %s}`, definition).Trace.Ran, "summarise")
+	})
+
+	t.Run("a refused edit still says where the work is", func(t *testing.T) {
+		id := c.create("Held", check("true"))
+		draft := c.rerun(id, "echo")
+		refused := c.refuses("ops[0]", "edit_workflow", `{"draft_id": %q, "ops": [{"op": "remove_node", "node": "none"}]}`, draft)
+		assert.Equal(t, []string{draft, id}, []string{refused.DraftID, refused.WorkflowID})
 	})
 }
 
@@ -167,6 +185,19 @@ func TestASaveOfAnOutdatedVersion(t *testing.T) {
 		assert.Contains(t, c.source(id), "echo person")
 		assert.Contains(t, string(c.ok("get_workflow", `{"draft_id": %q}`, refused.DraftID).Graph), "echo agent")
 		assert.EqualValues(t, 3, c.ok("save_workflow", `{"workflow_id": %q, "graph": %s, "revision": 2}`, id, graph).Revision)
+	})
+
+	t.Run("is not the fate of a graph that follows what its client last saved or read", func(t *testing.T) {
+		id := c.create("Again", check("true"))
+		save := func(c *client, command string) int64 {
+			return c.ok("save_workflow", `{"workflow_id": "Again", "graph": %s}`, solo("Again", check(command))).Revision
+		}
+		assert.EqualValues(t, 2, save(c, "echo 2"))
+		assert.EqualValues(t, 3, save(c, "echo 3"))
+		personSaves(personSets(id, "run", "echo 4"))
+		c.ok("get_workflow", `{"workflow_id": %q}`, id)
+		assert.EqualValues(t, 5, save(c, "echo 5"))
+		assert.EqualValues(t, 6, save(c.with(mcp.Options{}), "echo 6"), "a client that has seen none means the current one")
 	})
 
 	t.Run("from the canvas does not wipe out the agent's", func(t *testing.T) {

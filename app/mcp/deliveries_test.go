@@ -6,17 +6,20 @@ import (
 	"os/exec"
 	"path/filepath"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"baton/backend/service"
 	"baton/backend/testrig"
 )
 
 func TestADeliveryWaitsForTheUsersAnswersAndAPersonsApproval(t *testing.T) {
 	const vague = `{"tier": "patch", "design": false, "scaffold": false, "confidence": "low", "reasons": ["It is small."], "slug": "tax", "intent": "requirement",
 		"questions": [{"question": "Which tax?", "readings": ["VAT", "sales tax"], "changes": "The formula.", "rework": "A day.", "guess": "VAT"}]}`
-	model := testrig.NewModel(t, testrig.Delivery(t, testrig.On("Decide how much process", testrig.Say(vague))))
+	model := testrig.NewModel(t, testrig.Delivery(t, testrig.On("Decide how much process", testrig.Say(vague)),
+		testrig.On("Mend the open P0 to P2", testrig.Say("Mended.").HeldUntil("never"))))
 	testrig.Setenv(t, testrig.Env(t, model))
 	c := connect(t)
 	c.write(filepath.Join(c.dirs.Config, "config.yaml"), "default_agent: dsh")
@@ -47,4 +50,17 @@ func TestADeliveryWaitsForTheUsersAnswersAndAPersonsApproval(t *testing.T) {
 	assert.Equal(t, "command", c.watch(c.ok("resume_execution", `{"execution_id": %q}`, waiting.ExecutionID)).Waiting[0].Kind)
 	c.refuses("has no document", "get_delivery", `{"delivery": "req-1", "document": "PRD.md"}`)
 	assert.Equal(t, "completed", c.watch(c.ok("start_delivery", tax, `, "rehearse": true, "tier": "patch"`)).Status)
+
+	// With a check that a person has confirmed, the next one gets as far as QA's defect.
+	must(c.SaveDeliverySettings(t.Context(), c.project, service.DeliverySettings{Check: "true"}))
+	mending := c.ok("start_delivery", `{"requirement": "Add discounts", "tier": "lite", "answers": "Any."}`)
+	require.Eventually(t, func() bool { return len(model.Asked("Mend the open P0 to P2")) > 0 }, 2*time.Minute, 20*time.Millisecond)
+	const move = `{"delivery": "req-2", "card": "BUG-1", "to": %q}`
+	c.refuses("until its execution ends", "update_card", move, "fixed")
+	c.ok("stop_execution", `{"execution_id": %q}`, mending.ExecutionID)
+	require.Equal(t, "stopped", c.watch(mending).Status)
+	assert.Contains(t, c.ok("get_delivery", `{"delivery": "req-2", "document": "QA-REPORT.md"}`).Document, "| BUG-1 |")
+	c.ok("update_card", move, "fixed")
+	c.refuses("a person can make BUG-1 verified", "update_card", move, "verified")
+	assert.Contains(t, c.ok("list_deliveries", `{"type": "defect"}`).text, `"status":"fixed"`)
 }

@@ -176,6 +176,11 @@ func (s *server) report(ctx context.Context, what, id, node string) (answer, err
 	if err != nil {
 		return answer{}, err
 	}
+	if execution.EndedAt != nil { // its driver may still be tidying up, which would make the next call fail
+		tidying, cancel := context.WithTimeout(ctx, haltPatience)
+		defer cancel()
+		_, _ = s.svc.Wait(tidying, id)
+	}
 	p := progress{ExecutionID: id, ExecutionSummary: execution.ExecutionSummary, Attempts: []attempt{}, Waiting: waitingOf(execution.Waiting)}
 	for _, a := range execution.Attempts[max(len(execution.Attempts)-shownRows, 0):] {
 		p.Attempts = append(p.Attempts, attempt{a.Node, a.Visit, a.Status, a.Passed, a.Error, a.Files[:min(len(a.Files), shownRows)]})

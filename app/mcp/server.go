@@ -13,6 +13,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/google/jsonschema-go/jsonschema"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
@@ -39,11 +40,14 @@ type server struct {
 	Options
 	*sdk.Server
 	svc *service.Service
+
+	shown sync.Map // by workflow id, the revision that this client last read or saved
 }
 
 // NewServer returns a server whose executions this process drives.
 func NewServer(svc *service.Service, options Options) *sdk.Server {
-	s := &server{options, sdk.NewServer(&sdk.Implementation{Name: "baton", Title: "Baton", Version: options.Version}, &sdk.ServerOptions{Instructions: instructions}), svc}
+	s := &server{Options: options, svc: svc}
+	s.Server = sdk.NewServer(&sdk.Implementation{Name: "baton", Title: "Baton", Version: options.Version}, &sdk.ServerOptions{Instructions: instructions})
 	s.addBuilderTools()
 	s.addExecutionTools()
 	s.addDeliveryTools()
@@ -95,7 +99,7 @@ func add[In any](s *server, t tool, handle func(context.Context, In) (answer, er
 				a, err = handle(ctx, in)
 			}
 			if err != nil {
-				a = failure(t.name, err)
+				a = failure(t.name, err, a.data)
 			}
 			return a.result()
 		})
@@ -108,8 +112,11 @@ func refuse(format string, args ...any) error {
 // listers are the tools that stand for the commands which a refusal's usage names.
 var listers = map[string]string{"`baton list`": "list_executions", "`baton task list`": "list_tasks", "`baton workflows`": "list_workflows", "`baton delivery list`": "list_deliveries"}
 
-func failure(name string, err error) answer {
-	data := map[string]any{"persisted": false}
+// failure keeps only the handles of what a tool had to say, so that the agent still knows where its work is.
+func failure(name string, err error, said any) answer {
+	built, _ := said.(service.Built)
+	data := map[string]any{"persisted": false, "draft_id": built.DraftID, "workflow_id": built.WorkflowID}
+	maps.DeleteFunc(data, func(_ string, value any) bool { return value == "" })
 	a := answer{Message: "Baton failed: " + err.Error(), Next: "Tell the user. The call was not at fault.", data: data, refused: true}
 	if refusal, ok := errors.AsType[*service.InputError](err); ok {
 		a.Message, a.Next = refusal.Message, "Nothing has changed. Do as the message says before you call "+name+" again."
@@ -161,9 +168,12 @@ func schemaOf[In any]() *jsonschema.Schema {
 
 // argumentAliases are names that agents guess, each with those that it may stand for.
 var argumentAliases = map[string][]string{
-	"flow_id": {"workflow_id"}, "workflow": {"workflow_id"}, "operations": {"ops"}, "input": {"request"}, "cwd": {"dir"},
+	"flow_id": {"workflow_id"}, "workflow": {"workflow_id"}, "operations": {"ops"}, "input": {"request", "inputs"}, "cwd": {"dir"},
 	"id": {"execution_id", "slug", "workflow_id"}, "run_id": {"execution_id"},
 }
+
+// needless are arguments that agents know from other builders. A person approves every save, whatever they say.
+var needless = []string{"instruction", "require_approval"}
 
 func decode(text json.RawMessage, schema *jsonschema.Schema, into any) error {
 	var arguments map[string]json.RawMessage
@@ -173,9 +183,12 @@ func decode(text json.RawMessage, schema *jsonschema.Schema, into any) error {
 	names := slices.Sorted(maps.Keys(schema.Properties))
 	maps.DeleteFunc(arguments, func(_ string, value json.RawMessage) bool { return string(value) == "null" })
 	for _, name := range slices.Sorted(maps.Keys(arguments)) {
-		at := slices.IndexFunc(argumentAliases[name], func(meant string) bool { return schema.Properties[meant] != nil && arguments[meant] == nil })
+		at := slices.IndexFunc(argumentAliases[name], func(meant string) bool {
+			property := schema.Properties[meant]
+			return property != nil && arguments[meant] == nil && (property.Type == "object") == (arguments[name][0] == '{')
+		})
 		switch {
-		case schema.Properties[name] != nil:
+		case schema.Properties[name] != nil, schema.Properties["graph"] != nil && slices.Contains(needless, name):
 		case at >= 0:
 			arguments[argumentAliases[name][at]] = arguments[name]
 			delete(arguments, name)
@@ -193,7 +206,7 @@ func decode(text json.RawMessage, schema *jsonschema.Schema, into any) error {
 	if mistyped, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		for step := range strings.SplitSeq(mistyped.Field, ".") {
 			if property := schema.Properties[step]; property != nil {
-				return refuse("The argument %s must be of type %s, and holds a %s. %s", step, property.Type, mistyped.Value, property.Description)
+				return refuse("The argument %s must be of type %s, not %s. %s", step, property.Type, mistyped.Value, property.Description)
 			}
 		}
 	}

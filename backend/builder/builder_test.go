@@ -197,7 +197,8 @@ func TestOperations(t *testing.T) {
 		`{"op":"update","value":{"inputs":{"n":{"type":"number"}}}}`:                                "inputs:\n  n: {type: number}\nnodes:",
 		`{"op":"add_node","node":{"id":"c","type":"check","config":{"run":"ls"}}}`:                  "run: ls",
 		`{"op":"add_edge","edge":{"from_node":"a","to_node":"a","max_iterations":2}}`:               "{from: a, to: a, max_iterations: 2}",
-		`{"op":"remove_edge","from_node":"a","to_node":"end"}`:                                      "edges: [{from: start, to: a}]",
+		`{"op":"add_node","node":{"id":"b","kind":"check","config":{"run":"make"}}}`:                "b: {run: make, type: check}",
+		`{"op":"remove_edge","from_node":"a","to_node":"end","from_port":"main"}`:                   "edges: [{from: start, to: a}]",
 		`"[{\"op\":\"set_node_position\",\"id\":\"a\",\"position\":{\"x\":1,\"y\":2}}]"`:            "a: {x: 1, y: 2}",
 	} {
 		t.Run(written, func(t *testing.T) {

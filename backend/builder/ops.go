@@ -19,7 +19,7 @@ type object = map[string]json.RawMessage
 // fieldAliases are the names that agents guess for an operation's fields.
 var fieldAliases = map[string]string{
 	"id": "node", "node_id": "node", "new_id": "to", "new_node_id": "to", "from_node": "from", "to_node": "to",
-	"source": "from", "target": "to", "config": "value", "patch": "value", "position": "at",
+	"source": "from", "target": "to", "config": "value", "patch": "value", "position": "at", "kind": "type",
 }
 
 // opAliases are the names that they guess for operations. With a key, the field of that name is the value to set.
@@ -107,6 +107,9 @@ func normalise(op string, fields object) error {
 		delete(fields, subject)
 		maps.Copy(fields, whole)
 	}
+	maps.DeleteFunc(fields, func(name string, value json.RawMessage) bool { // a node has only that one port
+		return (name == "from_port" || name == "to_port") && string(value) == `"main"`
+	})
 	for alias, name := range fieldAliases {
 		if value, given := fields[alias]; given {
 			if own, both := fields[name]; both && !bytes.Equal(own, value) {

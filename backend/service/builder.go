@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"baton/backend/builder"
+	"baton/backend/compat/dshworkflow"
 	"baton/backend/library"
 	"baton/backend/store"
 	"baton/backend/store/db"
@@ -76,7 +77,7 @@ func (s *Service) subject(ctx context.Context, h Handle) (sub subject, err error
 		return sub, refuse("Give draft_id, workflow_id or graph. The first of those that is given counts.")
 	}
 	if sub, err = s.newSubject(ctx, OriginNew); err == nil {
-		sub.Text, err = conform([]byte("baton: 1\n"), h.Graph)
+		sub.Text, err = s.conform(ctx, []byte("baton: 1\n"), h.Graph)
 	}
 	return sub, err
 }
@@ -100,7 +101,15 @@ func (s *Service) newSubject(ctx context.Context, name string) (subject, error) 
 	return subject{db.Draft{Origin: name, Base: from.text(), Text: from.text(), ByAgent: true}, from}, err
 }
 
-func conform(file, graph []byte) ([]byte, error) {
+// conform changes a file to say what a graph does, which may be a definition of dsh-workflow's.
+func (s *Service) conform(ctx context.Context, file, graph []byte) ([]byte, error) {
+	if dshworkflow.Recognize(graph) {
+		t, err := s.TranslateDsh(ctx, graph)
+		if err != nil {
+			return nil, err
+		}
+		graph = t.Text
+	}
 	text, err := edit.Conform(file, graph)
 	if err != nil {
 		return nil, refuse("The graph cannot be read: %s.", strings.TrimSuffix(err.Error(), "."))
@@ -264,16 +273,17 @@ func (s *Service) EditGraph(ctx context.Context, request BuildRequest) (Built, e
 		return Built{}, err
 	}
 	if len(request.Ops) == 0 && strings.TrimSpace(request.Name) == "" {
-		return Built{}, refuse(`ops is empty. Give a list of operations, such as [{"op":"update","node":"ID","value":{"role":"..."}}].`)
+		return sub.place(), refuse(`ops is empty. Give a list of operations, such as [{"op":"update","node":"ID","value":{"role":"..."}}].`)
 	}
 	var added []string
+	before := sub.place()
 	if sub.ID != "" {
 		sub.Draft, added, err = s.editDraft(ctx, sub.ID, request)
 	} else if sub.Text, added, err = s.rewrite(ctx, sub, request); err == nil && sub.from.kind == OriginSaved {
 		err = s.keepAsDraft(ctx, &sub)
 	}
 	if err != nil {
-		return Built{}, err
+		return before, err
 	}
 	built, _, err := s.assess(ctx, sub, RunRequest{})
 	if built.Added = added; sub.ID == "" {

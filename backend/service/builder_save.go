@@ -17,8 +17,8 @@ import (
 type GraphSave struct {
 	Handle
 	Name     string
-	Revision int64 // that a graph was made from; 0 is the first
-	Merge    bool  // take in what the workflow has gained since, if that touches other values
+	MadeFrom func(workflowID string) int64 // the revision of the target that a graph was made from; 0 is the current one
+	Merge    bool                          // take in what the workflow has gained since, if that touches other values
 }
 
 // Outdated is why a save was refused: the workflow has moved on since the draft was made from it.
@@ -56,13 +56,13 @@ func (s *Service) SaveGraph(ctx context.Context, request GraphSave) (Built, erro
 		}
 	case len(request.Graph) > 0:
 		var base *opened
-		if base, err = s.openRevision(ctx, store.Revision{Workflow: sub.Origin, Number: cmp.Or(request.Revision, 1)}); err == nil {
+		if base, err = s.openRevision(ctx, store.Revision{Workflow: sub.Origin, Number: cmp.Or(request.MadeFrom(sub.Origin), sub.from.owner.Revision)}); err == nil {
 			sub.Base = base.definition.Source.Text
-			sub.Text, err = conform(sub.Base, request.Graph)
+			sub.Text, err = s.conform(ctx, sub.Base, request.Graph)
 		}
 	}
 	if err != nil {
-		return Built{}, err
+		return sub.place(), err
 	}
 	return s.saveSubject(ctx, sub, request)
 }
@@ -104,7 +104,7 @@ func (s *Service) saveSubject(ctx context.Context, sub subject, request GraphSav
 		return err
 	})
 	if err != nil {
-		return Built{}, err
+		return built, err
 	}
 	owner := sub.from.owner
 	built.WorkflowID, built.Revision, built.Enabled, built.Persisted, built.Unsaved = owner.ID, owner.Revision, &owner.Enabled, true, false
