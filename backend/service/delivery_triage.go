@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"sync"
 	"time"
 
 	"baton/backend/agent"
@@ -78,31 +77,15 @@ func (s *Service) triage(ctx context.Context, d *delivery.Delivery, request Deli
 func askOnce(ctx context.Context, worker agent.Agent, turn agent.Turn, spend *delivery.Spend) (string, error) {
 	ctx, cancel := context.WithTimeout(ctx, triagePatience)
 	defer cancel()
-	var mu sync.Mutex
-	began := time.Now()
-	reply, err := worker.Run(ctx, turn, func(event agent.Event) {
-		mu.Lock()
-		defer mu.Unlock()
-		if spend.Model = cmp.Or(event.Model, spend.Model); event.Kind == agent.Usage {
-			spend.Tokens = spend.Tokens.Plus(event.Tokens)
-			spend.Calls++
-		}
-	})
-	if spend.Micros += time.Since(began).Microseconds(); errors.Is(err, context.DeadlineExceeded) {
+	reply, err := runMetered(ctx, worker, turn, spend, func(agent.Event) {})
+	if errors.Is(err, context.DeadlineExceeded) {
 		err = fmt.Errorf("the agent did not answer within %s", triagePatience)
 	}
 	return reply, err
 }
 
 func triageExpense(d *delivery.Delivery) db.Ledger {
-	spend := d.Progress.Triage
-	row := db.Ledger{
-		Period: d.CreatedAt.Format(time.DateOnly), Dir: d.Project, Stage: "triage", Role: delivery.TriageRole, Model: spend.Model,
-		Input: spend.Tokens.Input, CacheRead: spend.Tokens.CacheRead, CacheWrite: spend.Tokens.CacheWrite, Output: spend.Tokens.Output,
-		Calls: int64(spend.Calls), Attempts: 1, Worked: spend.Micros,
-	}
-	if spend.Calls == 0 && d.Triage != nil {
-		row.Unmetered = 1
-	}
+	row := expenseOf(*d.Progress.Triage, d.CreatedAt, d.Triage != nil)
+	row.Dir, row.Stage, row.Role = d.Project, "triage", delivery.TriageRole
 	return row
 }

@@ -11,6 +11,9 @@ import (
 
 	"baton/backend/agent"
 	"baton/backend/builder"
+	"baton/backend/delivery"
+	"baton/backend/store"
+	"baton/backend/store/db"
 	"baton/backend/workspace"
 )
 
@@ -39,6 +42,9 @@ type describing struct {
 	*Service
 	request DescribeRequest
 	stop    context.CancelFunc
+
+	spend    delivery.Spend
+	answered bool
 
 	mu    sync.Mutex
 	state Description
@@ -71,6 +77,7 @@ func (s *Service) Describe(ctx context.Context, request DescribeRequest) error {
 	s.spawn(func(context.Context) { //nolint:contextcheck // it outlives the call
 		defer stop()
 		err := d.converse(life, worker)
+		err = cmp.Or(err, d.book(context.WithoutCancel(life)))
 		d.mu.Lock()
 		defer d.mu.Unlock()
 		switch d.state.Working = false; {
@@ -130,7 +137,7 @@ func (d *describing) converse(ctx context.Context, worker agent.Agent) error {
 	}
 	for turns := 1; ; turns++ {
 		reply := answering{describing: d}
-		text, err := worker.Run(ctx, turn, func(event agent.Event) {
+		text, err := runMetered(ctx, worker, turn, &d.spend, func(event agent.Event) {
 			if event.Kind == agent.Session {
 				turn.Session = event.Text
 			}
@@ -141,7 +148,7 @@ func (d *describing) converse(ctx context.Context, worker agent.Agent) error {
 		if err != nil {
 			return err
 		}
-		if reply.text == "" { // it did not stream
+		if d.answered = true; reply.text == "" { // it did not stream
 			reply.take(ctx, text)
 		}
 		if built, err = d.ReadGraph(ctx, handle); err != nil {
@@ -158,6 +165,15 @@ func (d *describing) converse(ctx context.Context, worker agent.Agent) error {
 			return refuse("The agent left a problem. %s", built.Problems[0].Message)
 		}
 	}
+}
+
+func (d *describing) book(ctx context.Context) error {
+	if d.spend.Calls == 0 && !d.answered {
+		return nil
+	}
+	row := expenseOf(d.spend, time.Now(), d.answered)
+	row.Dir, row.Stage, row.Role = d.request.Dir, "describe", "Workflow designer"
+	return d.store.Write(ctx, func(q *db.Queries) error { return store.Book(ctx, q, row) })
 }
 
 // answering is one reply as it grows.

@@ -42,6 +42,10 @@ func TestAnACPAgentDrawsWhatIsDescribed(t *testing.T) {
 	require.Eventually(t, func() bool { return !d.Description(id).Working }, time.Minute, 20*time.Millisecond)
 
 	assert.Equal(t, service.Description{Said: "It runs the tests."}, d.Description(id))
+	stages := must(d.Usage(ctx, service.UsageRequest{Dir: d.project})).Stages
+	require.Len(t, stages, 1)
+	assert.Equal(t, "describe", stages[0].Name)
+	assert.Positive(t, stages[0].Seconds)
 	assert.NotEmpty(t, model.Asked(`did you mean "tests"`))
 	assert.Empty(t, draft().Workflow.Problems)
 	assert.NoFileExists(t, filepath.Join(d.project, "stray.txt"))
