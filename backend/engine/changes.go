@@ -118,12 +118,22 @@ func (e Outdated) apply(s *State) {
 		return
 	}
 	r.Judges = slices.Clone(r.Judges)
-	for i, path := range e.Paths {
-		now := s.recordOne(path, e.Now[i], ByBaton)
-		s.past(path).changed = now
+	show := func(path string, now workflow.Artifact) {
 		for j, ref := range r.Judges {
 			if ref.Path == path && ref.Name == now.Name {
 				r.Judges[j].Version = now.Version
+			}
+		}
+	}
+	for i, path := range e.Paths {
+		now := s.recordOne(path, e.Now[i], ByBaton)
+		s.past(path).changed = now
+		show(path, *now)
+	}
+	if e.Edit != nil && r.revise != nil {
+		for _, now := range r.revise(*e.Edit).Artifacts {
+			if now.Name == e.Edit.Edit.Artifacts[0].Name {
+				show(r.Path, now)
 			}
 		}
 	}

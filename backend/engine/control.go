@@ -26,7 +26,7 @@ func (e Controlled) apply(s *State) {
 	case Step:
 		s.paused, s.steps = true, 1
 	case Stop:
-		s.end(Stopped, "A person stopped it.")
+		s.end(Stopped, StoppedByPerson)
 	}
 }
 
@@ -74,3 +74,6 @@ func (s *State) Sleeps() []Sleep {
 
 // sortedKeys keeps a map's random order out of the effects.
 func sortedKeys[K cmp.Ordered, V any](m map[K]V) []K { return slices.Sorted(maps.Keys(m)) }
+
+// StoppedByPerson is the reason of an execution that Stop ended.
+const StoppedByPerson = "A person stopped it."

@@ -54,11 +54,12 @@ type Noticed struct {
 
 func (Noticed) apply(*State) {}
 
-// Outdated says that files which a review showed have changed since.
+// Outdated says that what a review showed has changed since: files, or the version that a gate holds.
 type Outdated struct {
 	Review int                 `json:"review"`
-	Paths  []string            `json:"paths"` // of the nodes whose files they are
-	Now    []workflow.Artifact `json:"now"`   // for each of those
+	Paths  []string            `json:"paths"`          // of the nodes whose files they are
+	Now    []workflow.Artifact `json:"now"`            // for each of those
+	Edit   *Decided            `json:"edit,omitempty"` // a vetted edit that is not to pass the gate
 }
 
 // Connected names the conversation that an attempt's agent holds.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"baton/backend/workflow"
 )
@@ -13,22 +14,36 @@ const maxTimeoutRejections = 3
 
 const timeoutReason = "Nobody accepted this work in time. Check it again, and improve what you can."
 
+const expiredReason = "Nobody decided the review of %s within %s."
+
+// EndedByExpiry reports whether an execution's reason is that the time for a review ran out.
+func EndedByExpiry(reason string) bool {
+	opening, _, _ := strings.Cut(expiredReason, "%")
+	return strings.HasPrefix(reason, opening)
+}
+
 func (s *State) openOutputGate(v *visit) {
 	n := v.node
-	r := s.judge(n, KindOutput, "Review the output of "+n.path+".")
-	if commands := s.proposed(v); len(commands) > 0 {
-		r.Message += " Accepting it lets Baton run exactly these commands:\n" + showCommands(commands...)
+	message := func() string {
+		text := "Review the output of " + n.path + "."
+		if commands := s.proposed(v); len(commands) > 0 {
+			text += " Accepting it lets Baton run exactly these commands:\n" + showCommands(commands...)
+		}
+		return text
 	}
+	r := s.judge(n, KindOutput, message())
 	r.accept = func(Decided) {
 		v.accepted = true
 		s.approve(s.proposed(v)...) // after an edit, those that the person wrote
 		s.advance(v)
 	}
 	if !v.passesThrough() {
-		r.edit = func(d Decided) {
+		r.revise = func(d Decided) *workflow.Result {
 			v.result, v.gaveUp = s.amend(n, d), false
-			r.accept(d)
+			r.Message = message()
+			return v.result
 		}
+		r.edit = r.reviseAndAccept
 	}
 	s.hold(v, r, n.def.Review)
 }
@@ -37,8 +52,9 @@ func (s *State) openEdgeGate(f *frame, e *workflow.Edge) *review {
 	source, state := f.node(e.From), f.edge(e)
 	r := s.judge(source, KindEdge, fmt.Sprintf("Review what %s hands to %s.", source.path, e.To.ID))
 	r.Edge = &e.Index
+	var revised *workflow.Result
 	r.accept = func(Decided) {
-		state.approved = true
+		state.approved, state.edited = true, cmp.Or(revised, state.edited)
 		if e.Closes != nil {
 			s.conclude(f, e.Closes)
 		} else {
@@ -46,10 +62,11 @@ func (s *State) openEdgeGate(f *frame, e *workflow.Edge) *review {
 		}
 	}
 	if !source.visit.passesThrough() {
-		r.edit = func(d Decided) {
-			state.edited = s.amend(source, d)
-			r.accept(d)
+		r.revise = func(d Decided) *workflow.Result {
+			revised = s.amend(source, d)
+			return revised
 		}
+		r.edit = r.reviseAndAccept
 	}
 	if e.When != nil && !state.forced {
 		r.vetEdit = func(edit workflow.Result) error {
@@ -64,6 +81,11 @@ func (s *State) openEdgeGate(f *frame, e *workflow.Edge) *review {
 	}
 	r.closed = func() { state.gate = nil }
 	return s.open(r, e.Review)
+}
+
+func (r *review) reviseAndAccept(d Decided) {
+	r.revise(d)
+	r.accept(d)
 }
 
 func (s *State) openTask(v *visit) {
@@ -116,7 +138,7 @@ func (e Expired) apply(s *State) {
 	if r == nil || r.Timeout == 0 {
 		return
 	}
-	reason := fmt.Sprintf("Nobody decided the review of %s within %s.", r.Path, r.Timeout)
+	reason := fmt.Sprintf(expiredReason, r.Path, r.Timeout)
 	switch h := s.past(r.Path); {
 	case r.onTimeout == workflow.TimeoutRejects && r.rejectable && h.timeouts < maxTimeoutRejections:
 		h.timeouts++

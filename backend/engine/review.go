@@ -62,6 +62,7 @@ type review struct {
 	Review
 	node                *node
 	accept, edit, retry func(Decided)
+	revise              func(Decided) *workflow.Result // a gate's edit, without its acceptance
 	vetEdit             func(workflow.Result) error
 	rejectable          bool
 	closed              func()

@@ -109,7 +109,7 @@ func (s *Service) Restore(ctx context.Context, id string, ref ArtifactRef) (stri
 	return s.restore(ctx, id, ref, false)
 }
 
-// RestorePaused is Restore, but a rework that it starts runs nothing until it is resumed.
+// RestorePaused restores a version and lets no work go on: a gate asks again about that version, and a rework begins paused.
 func (s *Service) RestorePaused(ctx context.Context, id string, ref ArtifactRef) (string, error) {
 	return s.restore(ctx, id, ref, true)
 }
@@ -131,7 +131,9 @@ func (s *Service) restore(ctx context.Context, id string, ref ArtifactRef, pause
 		if at < 0 {
 			return "", refuse("A version can be restored at a review of %s that allows an edit, or once the execution has ended.", ref.Node)
 		}
-		return s.Decide(ctx, Decision{Review: execution.Waiting[at].ID, Action: workflow.Edit, Artifact: view.Name, Version: view.Version})
+		review := execution.Waiting[at]
+		hold := paused && (review.Kind == string(engine.KindOutput) || review.Kind == string(engine.KindEdge))
+		return s.Decide(ctx, Decision{Review: review.ID, Action: workflow.Edit, Artifact: view.Name, Version: view.Version, hold: hold})
 	}
 
 	parent, err := s.replayEnded(ctx, id)

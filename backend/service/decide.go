@@ -73,6 +73,11 @@ func (s *Service) Decide(ctx context.Context, d Decision) (string, error) {
 				_, err = state.Vet(decided)
 			}
 		}
+		if err == nil && d.hold {
+			held := *cmp.Or(outdated, &engine.Outdated{Review: decided.Review})
+			held.Edit = &decided
+			return held, nil
+		}
 		if err == nil && outdated != nil {
 			return *outdated, nil
 		}

@@ -1,6 +1,7 @@
 package service
 
 import (
+	"bytes"
 	"context"
 	"database/sql"
 	"encoding/json"
@@ -12,6 +13,7 @@ import (
 	"baton/backend/store"
 	"baton/backend/store/db"
 	"baton/backend/workflow"
+	"baton/backend/workflow/edit"
 )
 
 // ErrNoDshWorkflow is the error for an id or a revision that no workflow has.
@@ -27,9 +29,8 @@ type DshWorkflow struct {
 	Notes      []dshworkflow.Note // what the translation left out; only after a save
 }
 
-// SaveDshWorkflow makes a definition the next revision of the workflow with its id, in place of
-// whatever that held, and sets its revision and updatedAt. A new workflow starts at 1 or, with
-// keepRevision, at the definition's own number.
+// SaveDshWorkflow makes a definition the next revision of the workflow with its id, and sets its
+// revision and updatedAt. A new workflow starts at 1 or, with keepRevision, at the definition's own number.
 func (s *Service) SaveDshWorkflow(ctx context.Context, definition json.RawMessage, keepRevision bool) (DshWorkflow, error) {
 	o, err := s.openDsh(ctx, definition)
 	if err != nil {
@@ -41,6 +42,8 @@ func (s *Service) SaveDshWorkflow(ctx context.Context, definition json.RawMessag
 		owner, err := savedAsDsh(ctx, q, t.def.ID)
 		if errors.Is(err, ErrNoDshWorkflow) {
 			owner, err = store.Owner(ctx, q, true, dshPrefix+t.def.ID)
+		} else if err == nil {
+			o, err = s.keepingTheUnsaid(ctx, owner, o)
 		}
 		if err != nil {
 			return err
@@ -55,6 +58,33 @@ func (s *Service) SaveDshWorkflow(ctx context.Context, definition json.RawMessag
 		return errors.Join(addDshRevision(ctx, q, owner, int64(view.Revision), o, now), q.ForgetEditedImport(ctx, owner.ID))
 	})
 	return view, err
+}
+
+// keepingTheUnsaid returns a workflow with only what a script has changed in its definition. That format has
+// no word for much, such as access, so an agent that may only read would otherwise come back as a writer.
+func (s *Service) keepingTheUnsaid(ctx context.Context, owner db.Workflow, sent *opened) (*opened, error) {
+	shown, err := s.dshView(ctx, owner)
+	if err != nil {
+		return nil, err
+	}
+	before, err := s.openDsh(ctx, shown.Definition)
+	if _, unfit := errors.AsType[*InputError](err); unfit { // no script can have sent it back
+		return sent, nil
+	}
+	current, failure := s.store.Definition(ctx, store.Revision{Workflow: owner.ID, Number: owner.Revision})
+	if err = errors.Join(err, failure); err != nil || bytes.Equal(current.Source.Text, before.foreign.Text) {
+		return sent, err
+	}
+	source := current.Source
+	if source.Text, err = edit.Carry(source.Text, before.foreign.Text, sent.foreign.Text); err != nil {
+		return nil, refusal(err)
+	}
+	o := &opened{ref: sent.ref, foreign: sent.foreign}
+	o.definition, o.flow, o.problems = store.Gather(source, func(from workflow.Source, ref string) (workflow.Source, error) { return s.include(ctx, from, ref) })
+	if len(o.problems) > 0 {
+		return nil, &InputError{Problems: o.problems, Message: "This does not fit what the workflow has in Baton's own format. Change it in Baton, or save it under another id."}
+	}
+	return o, nil
 }
 
 // TranslateDsh returns a definition as a valid Baton workflow file, and saves nothing.

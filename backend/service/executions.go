@@ -23,7 +23,7 @@ func (s *Service) Executions(ctx context.Context, request ListRequest) ([]Execut
 		return nil, refuse("The limit must be 1 or more.")
 	}
 	q, limit := s.store.Queries(), int64(cmp.Or(request.Limit, defaultPage))
-	before, err := db.Execution{Seq: math.MaxInt64}, s.expire(ctx)
+	before, err := db.Execution{StartedAt: math.MaxInt64}, s.expire(ctx)
 	if err == nil && request.Before != "" {
 		before, err = findExecution(ctx, q, request.Before)
 	}
@@ -31,9 +31,9 @@ func (s *Service) Executions(ctx context.Context, request ListRequest) ([]Execut
 	switch {
 	case err != nil:
 	case request.Workflow != "":
-		rows, err = q.ExecutionsOf(ctx, db.ExecutionsOfParams{Workflow: request.Workflow, Seq: before.Seq, Limit: limit})
+		rows, err = q.ExecutionsOf(ctx, db.ExecutionsOfParams{Workflow: request.Workflow, StartedAt: before.StartedAt, Seq: before.Seq, Limit: limit})
 	default:
-		rows, err = q.Executions(ctx, db.ExecutionsParams{Seq: before.Seq, Limit: limit})
+		rows, err = q.Executions(ctx, db.ExecutionsParams{StartedAt: before.StartedAt, Seq: before.Seq, Limit: limit})
 	}
 	if err != nil {
 		return nil, err

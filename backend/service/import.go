@@ -84,6 +84,7 @@ type importer struct {
 	asked    map[dshworkflow.Question]int
 	report   ImportReport
 	done     int
+	keptDays int // retention's limit, or 0
 	progress func(ImportProgress)
 }
 

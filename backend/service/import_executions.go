@@ -32,6 +32,11 @@ func (im *importer) executions(ctx context.Context) error {
 			began[file] = dshworkflow.Moment(head.StartedAt, time.Time{})
 		}
 	}
+	settings, err := im.Settings(ctx)
+	if err != nil {
+		return err
+	}
+	im.keptDays = settings.Retention.Days
 	slices.SortStableFunc(files, func(a, b string) int { return began[a].Compare(began[b]) })
 	snapshots := map[string]*opened{}
 	return im.each(ctx, files, func(file string) error {
@@ -84,6 +89,9 @@ func (im *importer) execution(ctx context.Context, file string, x *dshworkflow.E
 		return err
 	}
 	past, notes := dshworkflow.History(x, setting)
+	if past.EndedAt.Before(keptSince(im.keptDays)) { // it would vanish within the hour, and count as deleted
+		return refuse("The execution is past the limit in days, %d, for which Baton keeps one. Raise that limit in the settings, and import again.", im.keptDays)
+	}
 	past.Title, past.Definition = titleOf(past.Started.Given[0].Text), ran.definition
 	written := cmp.Or(x.WorkingDirectory, ran.foreign.def.Settings.WorkspaceDir)
 	past.Project, _ = im.choices.Folder(written)

@@ -210,6 +210,31 @@ func TestImportingADataDirectory(t *testing.T) {
 		must(m.Prune(t.Context()))
 		require.NoError(t, second(m.Execution(t.Context(), own.ID)))
 	})
+	t.Run("reports history that retention would delete, and brings it once that is kept", func(t *testing.T) {
+		m := newMoving(t)
+		settings := must(m.Settings(t.Context()))
+		settings.Retention.Days = 1
+		require.NoError(t, m.SaveSettings(t.Context(), settings))
+		m.write("executions/"+firstRun+".json", strings.ReplaceAll(m.read("executions/"+firstRun+".json"), "2026-", "2016-"))
+		assert.Contains(t, m.importAll().Failed[0].Message, "past the limit in days, 1,")
+		settings.Retention.Days = 0
+		require.NoError(t, m.SaveSettings(t.Context(), settings))
+		assert.Empty(t, m.importAll().Failed)
+		require.NoError(t, second(m.Execution(t.Context(), firstRun)))
+	})
+	t.Run("lists history by when it began, below what Baton has run since", func(t *testing.T) {
+		m, ctx := newMoving(t), t.Context()
+		own := m.rehearse(chain("", "a: "+agentNode))
+		m.importAll()
+		var ids []string
+		for before := ""; len(ids) < 3; before = ids[len(ids)-1] {
+			ids = append(ids, must(m.Executions(ctx, service.ListRequest{Limit: 1, Before: before}))[0].ID)
+		}
+		assert.Equal(t, []string{own.ID, secondRun, firstRun}, ids)
+		for _, status := range []string{"", "completed"} {
+			assert.Equal(t, own.ID, must(m.History(ctx, service.HistoryRequest{Status: status, Limit: 1})).Executions[0].ID)
+		}
+	})
 	t.Run("keeps the numbers of versions, and ends on the current definition after a rollback", func(t *testing.T) {
 		m := newMoving(t)
 		later := strings.NewReplacer(`"revision": 1`, `"revision": 7`, "Release notes", "Renamed").Replace(m.read("workflow-versions/wf_release_notes__v1.json"))

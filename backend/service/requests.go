@@ -41,6 +41,7 @@ type Decision struct {
 	File     string  `json:"file,omitempty"`     // a file or a folder
 	Version  int     `json:"version,omitempty"`  // an earlier version to restore
 	Artifact string  `json:"artifact,omitempty"` // the artifact edited; default: the output
+	hold     bool    // at a gate, the edit only takes the place of what waits there
 
 	// A retry may change these.
 	Model  string `json:"model,omitempty"`

@@ -80,16 +80,21 @@ func (s *Service) expendable(ctx context.Context) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	limits := db.ExpendableExecutionsParams{EndedBefore: new(int64(0))}
-	if days := settings.Retention.Days; days > 0 {
-		*limits.EndedBefore = time.Now().AddDate(0, 0, -days).UnixMicro()
-	}
+	limits := db.ExpendableExecutionsParams{EndedBefore: new(keptSince(settings.Retention.Days).UnixMicro())}
 	if count := settings.Retention.Executions; count > 0 {
 		if limits.Below, err = s.store.Queries().NthLatestExecution(ctx, int64(count-1)); err != nil && !errors.Is(err, sql.ErrNoRows) {
 			return nil, err
 		}
 	}
 	return s.store.Queries().ExpendableExecutions(ctx, limits)
+}
+
+// keptSince is the time before which an execution must have ended for retention to delete it.
+func keptSince(days int) time.Time {
+	if days <= 0 {
+		return time.Time{}
+	}
+	return time.Now().AddDate(0, 0, -days)
 }
 
 // Prune deletes the executions that the retention settings no longer keep, and says how many.

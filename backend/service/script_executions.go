@@ -105,7 +105,7 @@ func (s *Service) RankedExecutions(ctx context.Context, request ListRequest) ([]
 		glimpse := glimpses[e.ID]
 		if ranks[e.WorkflowID]--; ranks[e.WorkflowID] < 0 {
 			var failure error
-			ranks[e.WorkflowID], failure = q.RankOfExecution(ctx, db.RankOfExecutionParams{Workflow: e.WorkflowID, Seq: glimpse.Seq})
+			ranks[e.WorkflowID], failure = q.RankOfExecution(ctx, db.RankOfExecutionParams{Workflow: e.WorkflowID, StartedAt: e.StartedAt.UnixMicro(), Seq: glimpse.Seq})
 			err = errors.Join(err, failure)
 		}
 		// A long request is kept in the content store.
@@ -120,7 +120,7 @@ const stopPatience = 30 * time.Second
 func (s *Service) PurgeWorkflow(ctx context.Context, id string) (int, error) {
 	var ids []string
 	for deadline := time.Now().Add(stopPatience); ; time.Sleep(busyPoll) {
-		rows, err := s.store.Queries().ExecutionsOf(ctx, db.ExecutionsOfParams{Workflow: id, Seq: 1 << 62, Limit: -1})
+		rows, err := s.store.Queries().ExecutionsOf(ctx, db.ExecutionsOfParams{Workflow: id, StartedAt: 1 << 62, Limit: -1})
 		if err != nil {
 			return 0, err
 		}
@@ -143,3 +143,11 @@ func (s *Service) PurgeWorkflow(ctx context.Context, id string) (int, error) {
 	}
 	return len(ids), s.DeleteWorkflow(ctx, id)
 }
+
+// Cancelled reports whether a person stopped an execution that has stopped. An imported one then has no reason.
+func (e ExecutionSummary) Cancelled() bool {
+	return e.Error == nil || *e.Error == engine.StoppedByPerson
+}
+
+// TimedOut reports whether an execution ended because the time for a review ran out.
+func (e ExecutionSummary) TimedOut() bool { return e.Error != nil && engine.EndedByExpiry(*e.Error) }

@@ -2,6 +2,7 @@ package rest
 
 import (
 	"cmp"
+	"context"
 	"net/http"
 	"slices"
 	"strings"
@@ -45,7 +46,18 @@ func (s *server) restore(r *http.Request, in Restoration) (AddedVersion, error) 
 	if _, err := s.svc.Artifact(r.Context(), holder, ref); refused(err) && holder == e.ID {
 		return AddedVersion{}, invalid("The files under review had changed, so a new task has taken its place and nothing was restored. Try again.")
 	}
-	return AddedVersion{Done{true}, ref.Version, e.artifactID(ref), holder}, nil
+	return AddedVersion{Done{true}, ref.Version, e.artifactID(ref), holder}, s.noteSuccessors(r.Context(), e)
+}
+
+// noteSuccessors is called after a script has changed what the reviews that waited in before showed.
+func (s *server) noteSuccessors(ctx context.Context, before *run) error {
+	now, err := s.svc.Timeline(ctx, before.ID)
+	for _, review := range now.Waiting {
+		if slices.ContainsFunc(before.Waiting, func(waited service.Review) bool { return waited.ID == review.Outdates }) {
+			s.successors.Store(review.Outdates, review.ID)
+		}
+	}
+	return err
 }
 
 type Versions struct {
@@ -209,5 +221,8 @@ func (s *server) codeEdit(r *http.Request, in CodeEdit) (EditedCode, error) {
 		return EditedCode{}, invalid("Give a nodeId, and files with at least one path and its new content.")
 	}
 	ref, review, err := s.svc.EditFiles(r.Context(), e.ID, e.names.Path(in.NodeID), contents)
+	if err == nil {
+		err = s.noteSuccessors(r.Context(), e)
+	}
 	return EditedCode{AddedVersion{Done{true}, ref.Version, e.artifactID(ref), e.ID}, review}, err
 }

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 )
 
 func TestArtifacts(t *testing.T) {
@@ -49,14 +50,26 @@ func TestArtifacts(t *testing.T) {
 		assert.Equal(t, map[string]string{"oldLine": before, "newLine": after}, sides)
 	})
 
-	t.Run("RestoreAtAReview", func(t *testing.T) {
+	t.Run("RestoreAtAGateLeavesItToBeDecided", func(t *testing.T) {
 		c := c.on(t)
 		path, id, task := c.waiting("wf")
+		restore := func(version, next int) string {
+			c.post(path+"/artifacts/restore", object{"nodeId": "a", "targetVersion": version}).has("", `{"ok": true, "newVersion": %d, "executionId": %q}`, next, id)
+			tasks := c.get(path).is("status", `"waiting_review"`).is("nodeRunCount", `{"a": 1}`).at("reviewTasks").v.([]any)
+			return value{t, tasks[len(tasks)-1]}.has("", `{"status": "pending", "artifactId": "a@v%d"}`, next).text("id")
+		}
+		restore(1, 2) // at the node's gate
 		c.post(path+"/review", object{"taskId": task, "action": "edit", "content": "Worse."})
-		restored := c.post(path+"/artifacts/restore", object{"nodeId": "a", "targetVersion": 1}).has("", `{"ok": true, "newVersion": 3, "executionId": %q}`, id)
+		task = restore(3, 4) // at the edge's
+		restore(1, 5)
+		c.post(path+"/review", object{"taskId": task, "action": "accept"})
+
 		state := c.await(id, "completed")
-		state.has("artifacts.a.2", `{"id": %q, "content": %q}`, restored.text("artifactId"), state.text("artifacts.a.0.content"))
-		first(t, c.listen("?executionId="+id, "0").until("workflow.completed"), "artifact.restored a").is("payload", `{"nodeId": "a", "targetVersion": 1, "newVersion": 3}`)
+		state.is("artifacts.a.4.content", "%q", state.text("artifacts.a.0.content"))
+		inputs, err := c.svc.AttemptInputs(t.Context(), id, 2)
+		require.NoError(t, err)
+		assert.Equal(t, 5, inputs.Inputs[0].Artifact.Version, "the next node got the restored version")
+		first(t, c.listen("?executionId="+id, "0").until("workflow.completed"), "artifact.restored a").is("payload", `{"nodeId": "a", "targetVersion": 1, "newVersion": 2}`)
 	})
 
 	t.Run("RestoreAfterTheEndGivesAPausedRework", func(t *testing.T) {

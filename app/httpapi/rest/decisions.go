@@ -53,7 +53,7 @@ var actions = map[string]workflow.Action{
 
 func (s *server) review(r *http.Request, in Decision) (Decided, error) {
 	task, err := s.task(r, in.TaskID)
-	decision := service.Decision{Review: in.TaskID, Action: actions[in.Action], Reason: in.Comment, To: in.Choice}
+	decision := service.Decision{Review: task.ID, Action: actions[in.Action], Reason: in.Comment, To: in.Choice}
 	switch {
 	case err != nil:
 		return Decided{}, err
@@ -74,6 +74,9 @@ func (s *server) task(r *http.Request, id string) (service.Review, error) {
 	e, err := s.svc.Timeline(r.Context(), r.PathValue("id"))
 	if err != nil {
 		return service.Review{}, err
+	}
+	for next, replaced := s.successors.Load(id); replaced; next, replaced = s.successors.Load(id) {
+		id, _ = next.(string)
 	}
 	for _, review := range slices.Concat(e.Waiting, e.Decided) {
 		if review.ID == id {
@@ -143,7 +146,7 @@ type Completion struct {
 
 func (s *server) humanTask(r *http.Request, in Completion) (Decided, error) {
 	task, err := s.task(r, in.TaskID)
-	decision := service.Decision{Review: in.TaskID, Action: workflow.Accept, Reason: in.Content}
+	decision := service.Decision{Review: task.ID, Action: workflow.Accept, Reason: in.Content}
 	switch {
 	case err != nil:
 		return Decided{}, err

@@ -58,6 +58,8 @@ func (s *server) describeTemplate(r *http.Request, listed service.Template) (dsh
 
 func (s *server) templates(r *http.Request, _ none) ([]ListedTemplate, error) {
 	all, err := s.svc.Templates(r.Context())
+	// Those that scripts know come first, so that the first of the list is one that their format can hold.
+	slices.SortStableFunc(all, func(a, b service.Template) int { return min(len(formerIDs[b.ID]), 1) - min(len(formerIDs[a.ID]), 1) })
 	list := []ListedTemplate{}
 	for _, listed := range all {
 		template, err := s.describeTemplate(r, listed)
@@ -156,7 +158,8 @@ type ListedPreset struct {
 func (s *server) presets(r *http.Request, _ none) ([]ListedPreset, error) {
 	all, err := s.svc.Presets(r.Context())
 	list := []ListedPreset{}
-	for _, listed := range all {
+	// dsh-workflow had no built-in ones, so a script takes all that are listed for its own.
+	for _, listed := range slices.DeleteFunc(all, func(preset service.Template) bool { return preset.Builtin }) {
 		var node dshworkflow.Node
 		preset, err := s.svc.ScriptPreset(r.Context(), listed)
 		if err == nil && json.Unmarshal(preset.Node, &node) == nil {

@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 )
 
 func TestTemplates(t *testing.T) {
@@ -11,12 +12,13 @@ func TestTemplates(t *testing.T) {
 
 	t.Run("TheBuiltInOnesHaveTheirOldIDs", func(t *testing.T) {
 		c := c.on(t)
-		assert.Subset(t, c.get("/templates").at("*.id").v, []string{
+		assert.ElementsMatch(t, c.get("/templates").at("*.id").v.([]any)[:10], []string{
 			"tpl_review_pipeline", "tpl_loop_refine", "tpl_parallel_collect", "tpl_local_code_demo", "tpl_research_design_review",
 			"tpl_prd_tc", "tpl_data_pipeline", "tpl_dual_track_review", "tpl_split_parallel_merge", "tpl_code_review_pipeline",
 		})
 		c.get("/templates/tpl_review_pipeline").has("", `{"id": "tpl_review_pipeline", "category": "builtin"}`).
 			is("def.nodes.*.id", `["start", "analyst", "architect", "reviewer", "end"]`)
+		c.get("/templates/tpl_prd_tc").is("def.nodes.*.id", `["start", "pm", "tech_lead", "tester", "end"]`)
 		c.call(400, "DELETE", "/templates/tpl_review_pipeline", nil)
 	})
 
@@ -30,6 +32,25 @@ func TestTemplates(t *testing.T) {
 		c.get("/workflows/wf_mine").is("name", `"Mine"`)
 		c.call(400, "POST", "/templates/tpl_loop_refine/instantiate", object{"id": "wf_mine"})
 		c.call(404, "POST", "/templates/none/instantiate", nil)
+	})
+
+	t.Run("AnInstanceThatAScriptChangesKeepsWhatItsFormatCannotSay", func(t *testing.T) {
+		c, dir := c.on(t), t.TempDir()
+		def := c.post("/templates/tpl_loop_refine/instantiate", object{"id": "wf_changed"}).at("workflow").v.(object)
+		for _, change := range []struct {
+			path string
+			to   any
+		}{{"settings.workspaceDir", dir}, {"nodes.1.roleDescription", "Rhyme."}, {"nodes.1.runtimeConfig.timeoutMs", 60_000}} {
+			def = c.post("/workflows", with(def, change.path, change.to)).at("workflow").v.(object)
+		}
+		flow, err := c.svc.Workflow(t.Context(), "wf_changed", 0)
+		require.NoError(t, err)
+		assert.Equal(t, dir, flow.Workdir)
+		assert.Regexp(t, `(?s)Rhyme\..*access: read.*timeout: 1m.*critic:.*access: read.*routing: agent.*when: exhausted`, flow.Source)
+		c.await(c.run("wf_changed"), "completed")
+
+		c.post("/workflows", definition("wf_changed", "start>writer", "writer>end"))
+		c.await(c.run("wf_changed"), "completed").is("nodeRunCount", `{"writer": 1}`)
 	})
 
 	t.Run("AUsersOwnComesBackAsItWasSent", func(t *testing.T) {
@@ -60,8 +81,7 @@ func TestPresets(t *testing.T) {
 	assert.Regexp(t, `^preset_[0-9a-f]{8}$`, id)
 
 	preset := c.get("/presets/"+id).has("node", `{"id": "", "position": {"x": 0, "y": 0}, "identity": {"name": "Editor"}}`)
-	list := c.get("/presets").v.([]any)
-	value{t, list[len(list)-1]}.is("", `{"id": %q, "name": "Careful", "description": "Reads twice", "nodeType": "agent", "model": "deepseek-chat", "createdAt": %q}`,
+	c.get("/presets").is("", `[{"id": %q, "name": "Careful", "description": "Reads twice", "nodeType": "agent", "model": "deepseek-chat", "createdAt": %q}]`,
 		id, preset.text("createdAt"))
 	c.get("/presets/sign-off").has("node", `{"id": "", "type": "human_task"}`)
 

@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"reflect"
 	"strings"
+	"sync"
 
 	"baton/backend/artifact"
 	"baton/backend/service"
@@ -21,6 +22,10 @@ const maxBody = 8 << 20
 type server struct {
 	svc *service.Service
 	hub *hub
+
+	// A review is asked again once what it shows has changed. Where a script made that change itself,
+	// this leads from the id that the script holds to the new one.
+	successors sync.Map
 }
 
 // route is one operation. Both the mux and the OpenAPI document are made from these.
@@ -38,7 +43,7 @@ type none struct{}
 
 // Mount adds the routes to a mux.
 func Mount(mux *http.ServeMux, svc *service.Service) {
-	for _, route := range (&server{svc, &hub{svc: svc}}).routes() {
+	for _, route := range (&server{svc: svc, hub: &hub{svc: svc}}).routes() {
 		pattern, _, _ := strings.Cut(route.pattern, "?")
 		mux.HandleFunc(pattern, route.serve)
 	}

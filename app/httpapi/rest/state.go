@@ -82,7 +82,7 @@ func statusOf(e service.ExecutionSummary, reviewWaits bool) string {
 		return "waiting_review"
 	case e.Status == "waiting":
 		return "waiting_human"
-	case e.Status == "stopped" && !cancelled(e):
+	case e.Status == "stopped" && !e.Cancelled():
 		return "terminated"
 	case e.Status == "stopped":
 		return "cancelled"
@@ -90,22 +90,14 @@ func statusOf(e service.ExecutionSummary, reviewWaits bool) string {
 	return e.Status
 }
 
-// These tell apart the reasons that the engine gives. An imported execution that a person stopped has none.
-func cancelled(e service.ExecutionSummary) bool {
-	return e.Error == nil || *e.Error == "A person stopped it."
-}
-func timedOut(e service.ExecutionSummary) bool {
-	return e.Error != nil && strings.HasPrefix(*e.Error, "Nobody decided")
-}
-
 func (e *run) failure() *dshworkflow.RunError {
 	failure := &dshworkflow.RunError{Message: *cmp.Or(e.Error, new(""))}
 	switch {
-	case timedOut(e.ExecutionSummary):
+	case e.TimedOut():
 		failure.Code = "review_timeout"
 	case e.Status == "failed":
 		failure.Code = "node_failed"
-	case cancelled(e.ExecutionSummary):
+	case e.Cancelled():
 		return nil
 	case slices.ContainsFunc(e.Decided, func(review service.Review) bool { return review.Action == workflow.Terminate }):
 		failure.Code = "review_terminated"

@@ -41,7 +41,7 @@ func (e *run) gatedEdge(review service.Review) *workflow.Edge {
 }
 
 func (e *run) endedByTimeout(review service.Review) bool {
-	return timedOut(e.ExecutionSummary) &&
+	return e.TimedOut() &&
 		!slices.ContainsFunc(e.Decided, func(other service.Review) bool { return other.ClosedAt.After(*review.ClosedAt) })
 }
 

@@ -182,7 +182,11 @@ func (n *Narrator) added(added engine.ArtifactAdded) {
 	restores := 0
 	switch e := n.cause.(type) {
 	case engine.Outdated:
-		n.say("artifact.edited", added.Path, payload{"nodeId": id, "kind": "code", "newVersion": version, "files": len(added.Artifact.Files)})
+		if added.Author == engine.ByPerson && e.Edit != nil {
+			restores = e.Edit.Restores
+		} else {
+			n.say("artifact.edited", added.Path, payload{"nodeId": id, "kind": "code", "newVersion": version, "files": len(added.Artifact.Files)})
+		}
 	case engine.Decided:
 		restores = e.Restores
 	case engine.Started:

@@ -3,7 +3,7 @@ name: Assess and decide
 description: Independent technical and business assessments of a proposal, then a decision with its conditions.
 nodes:
   start: {type: start}
-  technical:
+  tech_eval:
     type: agent
     name: Technical assessment
     identity: Staff engineer who will have to run the result
@@ -14,7 +14,7 @@ nodes:
     contract:
       sections: [Feasibility, Effort, Risks, Recommendation]
     access: read
-  business:
+  biz_eval:
     type: agent
     name: Business assessment
     identity: Business analyst
@@ -39,8 +39,8 @@ nodes:
     access: read
   end: {type: end}
 edges:
-  - {from: start, to: technical}
-  - {from: start, to: business}
-  - {from: technical, to: decider}
-  - {from: business, to: decider}
+  - {from: start, to: tech_eval}
+  - {from: start, to: biz_eval}
+  - {from: tech_eval, to: decider}
+  - {from: biz_eval, to: decider}
   - {from: decider, to: end}

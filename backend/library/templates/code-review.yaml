@@ -13,7 +13,7 @@ nodes:
     output: What you changed and why, file by file; the test command you ran and its result; what you left undone.
     contract:
       sections: [Changes, Tests, Left undone]
-  reviewer:
+  code_reviewer:
     type: agent
     name: Code reviewer
     identity: Maintainer of this project
@@ -26,7 +26,7 @@ nodes:
     contract:
       sections: [Assessment, Findings]
     access: read
-  auditor:
+  security_auditor:
     type: agent
     name: Security auditor
     identity: Application security engineer
@@ -44,7 +44,7 @@ nodes:
   end: {type: end}
 edges:
   - {from: start, to: developer}
-  - {from: developer, to: reviewer}
-  - {from: developer, to: auditor}
-  - {from: reviewer, to: auditor}
-  - {from: auditor, to: end}
+  - {from: developer, to: code_reviewer}
+  - {from: developer, to: security_auditor}
+  - {from: code_reviewer, to: security_auditor}
+  - {from: security_auditor, to: end}

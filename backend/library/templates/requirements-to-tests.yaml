@@ -3,7 +3,7 @@ name: Requirements to tests
 description: Takes a product idea to requirements, a technical design and test cases that trace back to them.
 nodes:
   start: {type: start}
-  product:
+  pm:
     type: agent
     name: Product manager
     identity: Product manager
@@ -15,7 +15,7 @@ nodes:
     contract:
       sections: [Goal, Users, Requirements, Out of scope, Assumptions]
     access: read
-  lead:
+  tech_lead:
     type: agent
     name: Technical lead
     identity: Technical lead
@@ -44,8 +44,8 @@ nodes:
     access: read
   end: {type: end}
 edges:
-  - {from: start, to: product}
-  - {from: product, to: lead}
-  - {from: product, to: tester}
-  - {from: lead, to: tester}
+  - {from: start, to: pm}
+  - {from: pm, to: tech_lead}
+  - {from: pm, to: tester}
+  - {from: tech_lead, to: tester}
   - {from: tester, to: end}

@@ -3,7 +3,7 @@ name: Two viewpoints
 description: A quick technical view and a business view of one idea, taken side by side and joined in one conclusion.
 nodes:
   start: {type: start}
-  technical:
+  tech_view:
     type: agent
     name: Technical view
     identity: Experienced engineer
@@ -12,7 +12,7 @@ nodes:
       exists already that could be used. Leave its worth to someone else.
     output: Your answer in one sentence, then your reasons in no more than 200 words.
     access: read
-  business:
+  biz_view:
     type: agent
     name: Business view
     identity: Product strategist
@@ -33,8 +33,8 @@ nodes:
     access: read
   end: {type: end}
 edges:
-  - {from: start, to: technical}
-  - {from: start, to: business}
-  - {from: technical, to: integrator}
-  - {from: business, to: integrator}
+  - {from: start, to: tech_view}
+  - {from: start, to: biz_view}
+  - {from: tech_view, to: integrator}
+  - {from: biz_view, to: integrator}
   - {from: integrator, to: end}

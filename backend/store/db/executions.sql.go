@@ -279,16 +279,18 @@ func (q *Queries) Execution(ctx context.Context, id string) (Execution, error) {
 }
 
 const executions = `-- name: Executions :many
-SELECT seq, id, workflow, revision, name, title, dir, project, branch, agent, rehearsal, parent, parent_node, continues, status, busy, reason, tokens, started_at, ended_at, delivery FROM executions WHERE seq < ? ORDER BY seq DESC LIMIT ?
+SELECT seq, id, workflow, revision, name, title, dir, project, branch, agent, rehearsal, parent, parent_node, continues, status, busy, reason, tokens, started_at, ended_at, delivery FROM executions WHERE started_at <= ?1 AND (started_at < ?1 OR seq < ?2)
+ORDER BY started_at DESC, seq DESC LIMIT ?3
 `
 
 type ExecutionsParams struct {
-	Seq   int64
-	Limit int64
+	StartedAt int64
+	Seq       int64
+	Limit     int64
 }
 
 func (q *Queries) Executions(ctx context.Context, arg ExecutionsParams) ([]Execution, error) {
-	rows, err := q.db.QueryContext(ctx, executions, arg.Seq, arg.Limit)
+	rows, err := q.db.QueryContext(ctx, executions, arg.StartedAt, arg.Seq, arg.Limit)
 	if err != nil {
 		return nil, err
 	}
@@ -333,17 +335,24 @@ func (q *Queries) Executions(ctx context.Context, arg ExecutionsParams) ([]Execu
 }
 
 const executionsOf = `-- name: ExecutionsOf :many
-SELECT seq, id, workflow, revision, name, title, dir, project, branch, agent, rehearsal, parent, parent_node, continues, status, busy, reason, tokens, started_at, ended_at, delivery FROM executions WHERE workflow = ? AND seq < ? ORDER BY seq DESC LIMIT ?
+SELECT seq, id, workflow, revision, name, title, dir, project, branch, agent, rehearsal, parent, parent_node, continues, status, busy, reason, tokens, started_at, ended_at, delivery FROM executions WHERE workflow = ?1 AND started_at <= ?2 AND (started_at < ?2 OR seq < ?3)
+ORDER BY started_at DESC, seq DESC LIMIT ?4
 `
 
 type ExecutionsOfParams struct {
-	Workflow string
-	Seq      int64
-	Limit    int64
+	Workflow  string
+	StartedAt int64
+	Seq       int64
+	Limit     int64
 }
 
 func (q *Queries) ExecutionsOf(ctx context.Context, arg ExecutionsOfParams) ([]Execution, error) {
-	rows, err := q.db.QueryContext(ctx, executionsOf, arg.Workflow, arg.Seq, arg.Limit)
+	rows, err := q.db.QueryContext(ctx, executionsOf,
+		arg.Workflow,
+		arg.StartedAt,
+		arg.Seq,
+		arg.Limit,
+	)
 	if err != nil {
 		return nil, err
 	}

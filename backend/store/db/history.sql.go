@@ -38,7 +38,7 @@ func (q *Queries) ExecutionsAfter(ctx context.Context, seq int64) ([]int64, erro
 }
 
 const executionsAmong = `-- name: ExecutionsAmong :many
-SELECT seq, id, workflow, revision, name, title, dir, project, branch, agent, rehearsal, parent, parent_node, continues, status, busy, reason, tokens, started_at, ended_at, delivery FROM executions WHERE seq IN (/*SLICE:seqs*/?) ORDER BY seq DESC
+SELECT seq, id, workflow, revision, name, title, dir, project, branch, agent, rehearsal, parent, parent_node, continues, status, busy, reason, tokens, started_at, ended_at, delivery FROM executions WHERE seq IN (/*SLICE:seqs*/?) ORDER BY started_at DESC, seq DESC
 `
 
 func (q *Queries) ExecutionsAmong(ctx context.Context, seqs []int64) ([]Execution, error) {
@@ -97,7 +97,7 @@ func (q *Queries) ExecutionsAmong(ctx context.Context, seqs []int64) ([]Executio
 }
 
 const executionsFrom = `-- name: ExecutionsFrom :many
-SELECT seq, id, workflow, revision, name, title, dir, project, branch, agent, rehearsal, parent, parent_node, continues, status, busy, reason, tokens, started_at, ended_at, delivery FROM executions ORDER BY seq DESC LIMIT ? OFFSET ?
+SELECT seq, id, workflow, revision, name, title, dir, project, branch, agent, rehearsal, parent, parent_node, continues, status, busy, reason, tokens, started_at, ended_at, delivery FROM executions ORDER BY started_at DESC, seq DESC LIMIT ? OFFSET ?
 `
 
 type ExecutionsFromParams struct {
@@ -153,7 +153,7 @@ func (q *Queries) ExecutionsFrom(ctx context.Context, arg ExecutionsFromParams) 
 const matchingExecutions = `-- name: MatchingExecutions :many
 SELECT seq FROM executions
 WHERE (CAST(?1 AS TEXT) = '' OR status = ?1) AND instr(lower(title || ' ' || name || ' ' || id), lower(CAST(?2 AS TEXT))) > 0
-ORDER BY seq DESC
+ORDER BY started_at DESC, seq DESC
 `
 
 type MatchingExecutionsParams struct {

@@ -103,16 +103,17 @@ func (q *Queries) PutDshOriginal(ctx context.Context, arg PutDshOriginalParams) 
 }
 
 const rankOfExecution = `-- name: RankOfExecution :one
-SELECT count(*) FROM executions WHERE workflow = ? AND seq <= ?
+SELECT count(*) FROM executions WHERE workflow = ?1 AND started_at <= ?2 AND (started_at < ?2 OR seq <= ?3)
 `
 
 type RankOfExecutionParams struct {
-	Workflow string
-	Seq      int64
+	Workflow  string
+	StartedAt int64
+	Seq       int64
 }
 
 func (q *Queries) RankOfExecution(ctx context.Context, arg RankOfExecutionParams) (int64, error) {
-	row := q.db.QueryRowContext(ctx, rankOfExecution, arg.Workflow, arg.Seq)
+	row := q.db.QueryRowContext(ctx, rankOfExecution, arg.Workflow, arg.StartedAt, arg.Seq)
 	var count int64
 	err := row.Scan(&count)
 	return count, err

@@ -9,10 +9,12 @@ UPDATE executions SET status = ?, busy = ?, reason = ?, tokens = ?, ended_at = ?
 SELECT * FROM executions WHERE id = ?;
 
 -- name: Executions :many
-SELECT * FROM executions WHERE seq < ? ORDER BY seq DESC LIMIT ?;
+SELECT * FROM executions WHERE started_at <= @started_at AND (started_at < @started_at OR seq < @seq)
+ORDER BY started_at DESC, seq DESC LIMIT sqlc.arg('limit');
 
 -- name: ExecutionsOf :many
-SELECT * FROM executions WHERE workflow = ? AND seq < ? ORDER BY seq DESC LIMIT ?;
+SELECT * FROM executions WHERE workflow = @workflow AND started_at <= @started_at AND (started_at < @started_at OR seq < @seq)
+ORDER BY started_at DESC, seq DESC LIMIT sqlc.arg('limit');
 
 -- name: Reworks :many
 SELECT * FROM executions WHERE parent = ? ORDER BY seq;

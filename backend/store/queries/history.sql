@@ -1,13 +1,13 @@
 -- name: MatchingExecutions :many
 SELECT seq FROM executions
 WHERE (CAST(@status AS TEXT) = '' OR status = @status) AND instr(lower(title || ' ' || name || ' ' || id), lower(CAST(@text AS TEXT))) > 0
-ORDER BY seq DESC;
+ORDER BY started_at DESC, seq DESC;
 
 -- name: ExecutionsAmong :many
-SELECT * FROM executions WHERE seq IN (sqlc.slice(seqs)) ORDER BY seq DESC;
+SELECT * FROM executions WHERE seq IN (sqlc.slice(seqs)) ORDER BY started_at DESC, seq DESC;
 
 -- name: ExecutionsFrom :many
-SELECT * FROM executions ORDER BY seq DESC LIMIT ? OFFSET ?;
+SELECT * FROM executions ORDER BY started_at DESC, seq DESC LIMIT ? OFFSET ?;
 
 -- name: UnendedExecutions :many
 SELECT seq FROM executions WHERE ended_at IS NULL;

@@ -17,4 +17,4 @@ SELECT e.id, e.seq,
 FROM executions e WHERE e.id IN (sqlc.slice('ids'));
 
 -- name: RankOfExecution :one
-SELECT count(*) FROM executions WHERE workflow = ? AND seq <= ?;
+SELECT count(*) FROM executions WHERE workflow = @workflow AND started_at <= @started_at AND (started_at < @started_at OR seq <= @seq);

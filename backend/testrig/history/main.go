@@ -52,7 +52,7 @@ func fill(ctx context.Context, executions, days int) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, s.Close()) }()
-	revision, err := s.Queries().Executions(ctx, db.ExecutionsParams{Seq: 1 << 30, Limit: 2})
+	revision, err := s.Queries().Executions(ctx, db.ExecutionsParams{StartedAt: 1 << 62, Limit: 2})
 	if err != nil || len(revision) != 1 || !revision[0].Rehearsal { // so that it never spoils a real history
 		return errors.Join(err, errors.New("use a scratch home with just one rehearsal, whose revision the made-up executions borrow"))
 	}

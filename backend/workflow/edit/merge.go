@@ -3,7 +3,9 @@ package edit
 import (
 	"bytes"
 	"cmp"
+	"errors"
 	"slices"
+	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
 	"go.yaml.in/yaml/v3"
@@ -28,7 +30,7 @@ func Merge(base, ours, theirs []byte) ([]byte, bool) {
 			return nil, false
 		}
 	}
-	meant, ok := mergeValues(sides[0].root.plain(), sides[1].root.plain(), sides[2].root.plain(), "")
+	meant, ok := merger{}.values(sides[0].root.plain(), sides[1].root.plain(), sides[2].root.plain(), "")
 	if !ok {
 		return nil, false
 	}
@@ -49,15 +51,31 @@ func Merge(base, ours, theirs []byte) ([]byte, bool) {
 	return file, err == nil
 }
 
-// mergeValues gives nil for a value that is removed. Edges are paired by name, and other lists are one value.
-func mergeValues(base, ours, theirs *value, path string) (*value, bool) {
+// Carry makes in a file the change that turned before into after, both of which are sketches of that
+// file that leave things out. What they agree on stays as the file has it; elsewhere, after wins.
+func Carry(file, before, after []byte) ([]byte, error) {
+	d, err := read(file)
+	was, errWas := read(before)
+	now, errNow := read(after)
+	if err = errors.Join(err, errWas, errNow); err != nil {
+		return nil, err
+	}
+	meant, _ := merger{theirsWin: true}.values(was.root.plain(), d.root.plain(), now.root.plain(), "")
+	d.root.assign(meant)
+	return d.bytes()
+}
+
+type merger struct{ theirsWin bool }
+
+// values gives nil for a value that is removed. Edges are paired by name, and other lists are one value.
+func (m merger) values(base, ours, theirs *value, path string) (*value, bool) {
 	switch {
 	case same(base, ours) || same(ours, theirs):
 		return theirs, true
 	case same(base, theirs):
 		return ours, true
 	case path == ".edges" && ours.is(yaml.SequenceNode) && theirs.is(yaml.SequenceNode):
-		merged, ok := mergeKeys(byName(base), byName(ours), byName(theirs), path)
+		merged, ok := m.keys(byName(base), byName(ours), byName(theirs), path)
 		for e := range merged.live() {
 			merged.kind, e.key = yaml.SequenceNode, nil
 		}
@@ -65,14 +83,16 @@ func mergeValues(base, ours, theirs *value, path string) (*value, bool) {
 			merged = list()
 		}
 		// Order decides which edge `routing: condition` takes, and the result has their order.
-		return merged, ok && inOrderOf(byName(base), byName(ours))
-	case ours.is(yaml.MappingNode) && theirs.is(yaml.MappingNode) && (base.is(yaml.MappingNode) || base == nil && path == ".layout"):
-		return mergeKeys(base, ours, theirs, path)
+		return merged, ok && (m.theirsWin || inOrderOf(byName(base), byName(ours)))
+	case ours.is(yaml.MappingNode) && theirs.is(yaml.MappingNode) && (base.is(yaml.MappingNode) || base == nil && (m.theirsWin || path == ".layout")):
+		return m.keys(base, ours, theirs, path)
+	case m.theirsWin && theirs == nil && ours.is(yaml.MappingNode) && strings.HasSuffix(path, ".contract"):
+		return m.keys(base, ours, mapping(), path) // only the terms that they knew of are gone
 	}
-	return nil, false
+	return theirs, m.theirsWin
 }
 
-func mergeKeys(base, ours, theirs *value, path string) (*value, bool) {
+func (m merger) keys(base, ours, theirs *value, path string) (*value, bool) {
 	merged, seen := mapping(), map[string]bool{}
 	for _, e := range slices.Concat(theirs.entries, ours.entries) {
 		key := e.key.text
@@ -80,7 +100,7 @@ func mergeKeys(base, ours, theirs *value, path string) (*value, bool) {
 			continue
 		}
 		seen[key] = true
-		child, ok := mergeValues(base.get(key), ours.get(key), theirs.get(key), path+"."+key)
+		child, ok := m.values(base.get(key), ours.get(key), theirs.get(key), path+"."+key)
 		if !ok {
 			return nil, false
 		}
