@@ -335,6 +335,10 @@ func TestEveryTierIsRehearsedWithoutAQuestion(t *testing.T) {
 	assert.Equal(t, "flow.yaml", words(u.sh("ls -A")))
 	assert.Empty(t, query[[]delivery.Card](u, "delivery", "list"))
 
+	u.write("tier.yaml", header+"\n  baseline: {type: check, run: 'true'}\n  dev: {type: check, run: 'true'}\n  amend: {type: check, run: 'true'}\n"+
+		"edges: [{from: start, to: baseline}, {from: baseline, to: dev}, {from: dev, to: amend}, {from: amend, to: end}]")
+	assert.Contains(t, u.refused("delivery", "tier", "lite", "tier.yaml"), "needs a run input named check")
+	u.sh("rm tier.yaml")
 	assert.Contains(t, u.refused("deliver", " "), "The requirement is empty")
 	assert.Contains(t, u.refused("deliver", requirement, "--tier", "meduim"), `Did you mean "medium"`)
 	assert.Contains(t, u.refused("deliver", requirement, "--team", "nobody"), "The teams are: dev")

@@ -133,3 +133,10 @@ func TestAHumanTaskTakesItsRouteAtOnceOrAsksForIt(t *testing.T) {
 	require.Equal(t, "b", asking().decide("ask", engine.Decided{Action: workflow.Accept, To: "b"}).running())
 	require.Equal(t, engine.KindRoute, asking().accept("ask").review("ask").Kind)
 }
+
+func TestResumingAReworkOfASkippedNodeRunsIt(t *testing.T) {
+	done := run(t, nil, "start>a", `a>b when: "false"`, `a>end when: "true"`, "b>end").finish("a").is(engine.Completed)
+	resumed := done.rework("b", "After all.").resume().resume()
+	require.Equal(t, []string{"After all."}, resumed.attempt("b").Feedback)
+	resumed.finish("b").is(engine.Completed)
+}

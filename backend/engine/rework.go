@@ -82,16 +82,21 @@ func (s *State) Rework(flow *workflow.Workflow, path, reason string) (Started, e
 // and the path of the first such node.
 func (s *State) Remainder() (Started, string) {
 	started := s.succession("")
+	started.Legacy.Target = s.legacy.Target // it may not have been reached
 	var cutOff, unreached string
 	s.root.walk(func(n *node) {
+		cut := n.status == Failed || n.status == Stopped
+		// One that ran only because a person named it must be named again, or it would now be skipped.
+		if _, finished := started.Legacy.Nodes[n.path]; cut && !finished && n.item == nil && !n.reached() && started.Legacy.Target == "" {
+			started.Legacy.Target = n.path
+		}
 		switch {
-		case cutOff == "" && (n.status == Failed || n.status == Stopped) && len(n.visit.members()) == 0:
+		case cutOff == "" && cut && len(n.visit.members()) == 0:
 			cutOff = n.path
 		case unreached == "" && n.status == Pending:
 			unreached = n.path
 		}
 	})
-	started.Legacy.Target = s.legacy.Target // it may not have been reached
 	if s.flow.CarryCounts {
 		s.bequeathCounts(started.Legacy)
 	}

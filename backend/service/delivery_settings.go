@@ -124,6 +124,11 @@ func (s *Service) AdaptTier(ctx context.Context, dir, tier, from string) (string
 		if at := slices.IndexFunc(delivery.Required, func(id string) bool { return o.flow.Node(id) == nil }); at >= 0 {
 			return "", refuse("A tier needs a node named %s. Start from %s.", delivery.Required[at], delivery.Template(tier))
 		}
+		for _, name := range slices.Sorted(maps.Keys(new(delivery.Delivery).Inputs(delivery.Team{}, ""))) {
+			if !slices.ContainsFunc(o.flow.Inputs, func(input *workflow.RunInput) bool { return input.Name == name }) {
+				return "", refuse("A tier needs a run input named %s. Start from %s.", name, delivery.Template(tier))
+			}
+		}
 		return s.saveCopy(ctx, o, "tier:"+project+"/"+tier)
 	})
 }
