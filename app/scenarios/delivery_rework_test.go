@@ -32,6 +32,10 @@ func TestNoWayRoundTheCheck(t *testing.T) {
 	accepted := rework(0, first.ID, "prd")
 	require.Len(t, attemptsOf(accepted, "dev[dt-1]"), 1)
 
+	t.Log("a restore may undo what made the check pass")
+	accepted = u.do(0, "rework", accepted.ID, "acceptance", "--restore", "--reason", "Once more.")
+	require.False(t, attemptsOf(accepted, "check")[0].Inherited)
+
 	t.Log("an earlier execution's check says nothing of what a later one wrote")
 	broken := u.do(3, "review", u.theReview().ID, "reject", "--reason", "Round it down.")
 	u.do(4, "review", broken.Waiting[0].ID, "terminate")

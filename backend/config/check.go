@@ -27,7 +27,8 @@ func (c Config) check(lines map[string]int) []Problem {
 		return []Problem{{Message: fmt.Sprintf("there may be at most %d agents and %[1]d teams; remove some", maxNamed)}}
 	}
 	names := slices.Sorted(maps.Keys(c.Agents))
-	if known := append([]string{builtInAgent}, names...); c.DefaultAgent != "" && !slices.Contains(known, c.DefaultAgent) {
+	known := slices.Compact(slices.Sorted(slices.Values(append([]string{builtInAgent}, names...))))
+	if c.DefaultAgent != "" && !slices.Contains(known, c.DefaultAgent) {
 		refuse("default_agent", "is %q, which is not under agents; %s", c.DefaultAgent, hint(c.DefaultAgent, known))
 	}
 	for _, name := range names {
@@ -37,7 +38,7 @@ func (c Config) check(lines map[string]int) []Problem {
 		c.Agents[name].check("agents."+name, refuse)
 	}
 	c.checkGuards(refuse)
-	c.checkTeams(append(names, builtInAgent), refuse)
+	c.checkTeams(known, refuse)
 	if c.Budgets.Execution < 0 {
 		refuse("budgets.execution", "must be a number of tokens, or 0 for the default")
 	}

@@ -72,6 +72,9 @@ type Attempt struct {
 // Reports says whether a node's defects become cards.
 func Reports(node string) bool { return node == stageQA || node == stageAcceptance }
 
+// Mends says whether a node works on defects, after which the check runs again.
+func Mends(node string) bool { return node == fix || node == Amend }
+
 // Observe moves the cards by what an execution has done since they last followed it. However seldom
 // that is, defects and dev tasks get the same events, at the times at which they happened.
 func (d *Delivery) Observe(r Record) {
@@ -190,7 +193,7 @@ func (c *Card) followWork(r Record, p *Progress) {
 }
 
 func (d *Delivery) followDefects(a Attempt) {
-	fixing := a.Node == fix || a.Node == Amend
+	fixing := Mends(a.Node)
 	if !fixing && !Reports(a.Node) {
 		return
 	}

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"baton/backend/delivery"
 	"baton/backend/store"
 	"baton/backend/store/db"
 	"baton/backend/workflow"
@@ -56,6 +57,9 @@ func (s *Service) Rework(ctx context.Context, request ReworkRequest) (string, er
 		return "", refuse(nothingToRestore)
 	}
 	if request.Restore && !plan.Rehearsal {
+		if plan.Delivery != "" && !delivery.Mends(request.Node) {
+			delete(plan.Started.Legacy.Nodes, delivery.Check) // it passed with fixes that the restore undoes
+		}
 		return s.startRestored(ctx, parent, plan, request.Overwrite)
 	}
 	return s.start(ctx, plan)
