@@ -92,7 +92,7 @@ func (s *State) judge(n *node, kind ReviewKind, message string) *review {
 		}
 	}
 	if n.def.Type != workflow.Agent {
-		shown = append(shown, changesBefore(n)...)
+		shown = append(shown, s.changesBefore(n)...)
 	}
 	seen := map[Ref]bool{}
 	for _, input := range shown {
@@ -108,11 +108,19 @@ func (s *State) judge(n *node, kind ReviewKind, message string) *review {
 }
 
 // changesBefore is what the nodes before this one have changed: whoever signs off, signs off on all of it.
-func changesBefore(n *node) (changes []workflow.Input) {
+func (s *State) changesBefore(n *node) (changes []workflow.Input) {
 	for level := range upstream(n) {
 		for _, before := range level {
 			if v := before.visit; v != nil && v.result != nil && !v.passesThrough() {
 				changes = append(changes, slices.DeleteFunc(before.label(v.result), func(input workflow.Input) bool { return !input.Artifact.Changes() })...)
+			}
+			// So is what a loop did in earlier rounds, on a way that the last round did not take.
+			if l := before.def.Loop; l != nil && l.Head == before.def {
+				for _, def := range l.Body {
+					if member := before.frame.node(def); s.past(member.path).changed != nil {
+						changes = append(changes, member.label(&workflow.Result{Artifacts: []workflow.Artifact{*s.past(member.path).changed}})...)
+					}
+				}
 			}
 		}
 	}
