@@ -78,7 +78,7 @@ func (w *window) trayView(in words.Language, reviews []service.Review) tray.View
 	}
 	waiting := []tray.Entry{{Title: summary}}
 	for _, review := range reviews[:min(len(reviews), maxTrayReviews)] {
-		waiting = append(waiting, tray.Entry{Title: notice.Entry(review), Choose: func() { w.navigate(pageReview + review.ID) }})
+		waiting = append(waiting, tray.Entry{Title: notice.Entry(in, review), Choose: func() { w.navigate(pageReview + review.ID) }})
 	}
 	if more := len(reviews) - maxTrayReviews; more > 0 {
 		waiting = append(waiting, tray.Entry{Title: in.Say("%d more…", more), Choose: func() { w.navigate(pageReview) }})

@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"baton/app/desktop/words"
+	"baton/backend/delivery"
 	"baton/backend/service"
 )
 
@@ -27,6 +28,9 @@ var reviewTitles = map[string]string{
 	"permission": "A permission is needed",
 	"trouble":    "An agent needs help",
 	"guard":      "A guard has halted an agent",
+	"check":      "A check has failed",
+	"intake":     "A delivery waits to start",
+	"landing":    "A delivery is ready to land",
 	"budget":     "A token budget is used up",
 }
 
@@ -48,7 +52,7 @@ var lookAlikes = strings.NewReplacer("<", "‹", ">", "›", "&", "＆", "$", "�
 // OfReview returns the title and the body of a review's notification.
 func OfReview(in words.Language, review service.Review) (title, body string) {
 	kind := review.Kind
-	body = line(place(review), maxLine)
+	body = line(place(in, review), maxLine)
 	if slices.Contains(quoted, kind) && !strings.HasSuffix(review.Message, " waits for you.") { // a task without instructions
 		body += "\n" + line(review.Message, maxLine)
 	}
@@ -61,11 +65,17 @@ func OfEnd(in words.Language, execution service.ExecutionSummary) (title, body s
 }
 
 // Entry names a review in the tray's menu.
-func Entry(review service.Review) string {
-	return strings.ReplaceAll(line(place(review), maxEntry), "_", "ˍ")
+func Entry(in words.Language, review service.Review) string {
+	return strings.ReplaceAll(line(place(in, review), maxEntry), "_", "ˍ")
 }
 
-func place(review service.Review) string {
+func place(in words.Language, review service.Review) string {
+	switch key := strings.TrimPrefix(review.Workflow, "Delivery "); review.Kind {
+	case delivery.Intake:
+		return in.Say("Start %s", key)
+	case delivery.Landing:
+		return in.Say("Land %s", key)
+	}
 	return strings.TrimSuffix(review.Workflow+": "+review.Node, ": ")
 }
 

@@ -28,6 +28,14 @@ func TestOfReview(t *testing.T) {
 	}
 }
 
+func TestADeliverysOwnReviewSaysWhatItAsks(t *testing.T) {
+	review := service.Review{Workflow: "Delivery req-3", Node: "triage", Kind: "intake", Message: "Unless you pick another tier…"}
+	title, body := notice.OfReview(words.English, review)
+	assert.Equal(t, "A delivery waits to start / Start req-3", title+" / "+body)
+	review.Node, review.Kind = "end", "landing"
+	assert.Equal(t, "合入 req-3", notice.Entry(words.Chinese, review))
+}
+
 func TestOfEnd(t *testing.T) {
 	title, body := notice.OfEnd(words.Chinese, service.ExecutionSummary{Workflow: "Ship", Status: "failed", Title: "<i>Cart"})
 	assert.Equal(t, "执行失败", title)
@@ -35,5 +43,5 @@ func TestOfEnd(t *testing.T) {
 }
 
 func TestAnEntryHasNoMnemonic(t *testing.T) {
-	assert.Equal(t, "R＆D: runˍtests", notice.Entry(service.Review{Workflow: "R&D", Node: "run_tests"}))
+	assert.Equal(t, "R＆D: runˍtests", notice.Entry(words.English, service.Review{Workflow: "R&D", Node: "run_tests"}))
 }
