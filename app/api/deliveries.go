@@ -1,6 +1,7 @@
 package api
 
 import (
+	"baton/backend/artifact"
 	"baton/backend/delivery"
 	"baton/backend/service"
 )
@@ -13,6 +14,21 @@ func (a *API) Deliver(request service.DeliverRequest) (service.Delivery, error) 
 // StartDelivery answers the review of a delivery that waits to start, and returns its execution.
 func (a *API) StartDelivery(review string, options delivery.Options) (string, error) {
 	return answer(a.svc.StartDelivery(a.ctx, review, options))
+}
+
+// PlanDelivery says what a delivery that waits to start would run with other options.
+func (a *API) PlanDelivery(id string, options delivery.Options) (service.Delivery, error) {
+	return answer(a.svc.PlanDelivery(a.ctx, id, options))
+}
+
+// DeliveryChanges is the diff that landing a delivery would bring.
+func (a *API) DeliveryChanges(id string) (artifact.Diff, error) {
+	return answer(a.svc.DeliveryChanges(a.ctx, id))
+}
+
+// VetCardDrop fails with the reason why a person cannot move a card to a column, if there is one.
+func (a *API) VetCardDrop(id, card, column string) error {
+	return failure(a.svc.VetCardDrop(a.ctx, id, card, column))
 }
 
 // Delivery returns a delivery in full.

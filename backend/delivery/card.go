@@ -189,6 +189,22 @@ func (d *Delivery) VetMove(c *Card, to, by string) error {
 	return nil
 }
 
+// VetDrop says why a person cannot move a card to a column, or returns nil.
+func (d *Delivery) VetDrop(c *Card, column string) error {
+	if c.Kind == KindRequirement && d.Asks == Landing {
+		return fmt.Errorf("%s waits to be landed; decide its review", c.Key)
+	}
+	statuses := defectMoves[c.Status]
+	if c.Kind == KindRequirement {
+		statuses = []string{Closed}
+	}
+	to := ""
+	if at := slices.IndexFunc(statuses, func(status string) bool { return columns[status] == column }); at >= 0 {
+		to = statuses[at]
+	}
+	return d.VetMove(c, to, ByPerson)
+}
+
 // Move gives a card a status by hand.
 func (d *Delivery) Move(c *Card, event Event) error {
 	if err := d.VetMove(c, event.To, event.By); err != nil {

@@ -26,13 +26,16 @@ func (s *Service) DeliveryBoard(ctx context.Context, request BoardRequest) (boar
 	words, longest := searchWords(request.Text)
 	query.Word = longest
 	s.followDeliveries(ctx)
-	board.Cards = []delivery.Card{}
+	board.Cards, board.Types = []delivery.Card{}, map[string]int{}
 	cells := map[BoardCell]int{}
 	err = s.store.Read(ctx, func(q *db.Queries) error {
 		rows, err := q.DeliveryCardRows(ctx, query)
 		for i := 0; i < len(rows) && err == nil; i++ {
 			row, cell := rows[i], BoardCell{Type: rows[i].Lane, Column: rows[i].Place}
-			if !holdsAll(row.Words, words) || request.Type != "" && row.Lane != request.Type || request.NeedsYou && !row.Needs {
+			if !holdsAll(row.Words, words) || request.NeedsYou && !row.Needs {
+				continue
+			}
+			if board.Types[row.Lane]++; request.Type != "" && row.Lane != request.Type {
 				continue
 			}
 			if row.Needs {
@@ -50,6 +53,13 @@ func (s *Service) DeliveryBoard(ctx context.Context, request BoardRequest) (boar
 	return board, err
 }
 
+func findCard(d *delivery.Delivery, key string) (*delivery.Card, error) {
+	if card := d.Card(key); card != nil {
+		return card, nil
+	}
+	return nil, refuse("%s has no card %q. It has %s.", d.Key(), key, strings.Join(listOf(d.Cards, func(c delivery.Card) string { return c.Key }), ", "))
+}
+
 // ChangeCard moves one of a delivery's cards by hand, or names an assignee. Closing a requirement also
 // removes its worktree, and keeps what was done there on its branch.
 func (s *Service) ChangeCard(ctx context.Context, change CardChange) (Delivery, error) {
@@ -62,9 +72,9 @@ func (s *Service) ChangeCard(ctx context.Context, change CardChange) (Delivery, 
 		event.By = delivery.ByAgent
 	}
 	err := s.changeDelivery(ctx, change.Delivery, func(_ *db.Queries, d *delivery.Delivery) error {
-		switch card := d.Card(change.Card); {
-		case card == nil:
-			return refuse("%s has no card %q. It has %s.", d.Key(), change.Card, strings.Join(listOf(d.Cards, func(c delivery.Card) string { return c.Key }), ", "))
+		switch card, err := findCard(d, change.Card); {
+		case err != nil:
+			return err
 		case (change.To == "") == (change.Duty == ""):
 			return refuse("Give either a status to move the card to, or a duty to assign.")
 		case change.To != "":

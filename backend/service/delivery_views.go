@@ -37,6 +37,7 @@ type DeliveryDocument struct {
 type DeliveryBoard struct {
 	Cards    []delivery.Card `json:"cards"` // newest first within each cell
 	Cells    []BoardCell     `json:"cells"` // whose types are requirement, dev_task and defect
+	Types    map[string]int  `json:"types"` // the cards in each lane, whichever lane was asked for
 	NeedsYou int             `json:"needs_you"`
 }
 

@@ -50,6 +50,9 @@ func nodeView(n *workflow.Node, layout map[string]workflow.Point) Node {
 		Summary:  cmp.Or(n.Identity, n.Run, n.RunFrom.String(), n.Instructions, n.Over.String(), n.Workflow),
 		ReadOnly: n.Access.ReadOnly, Review: n.Review != nil, Disabled: n.Disabled,
 	}
+	if n.Each != nil { // who does the work says more than how the list is worked out
+		view.Summary = cmp.Or(n.Each.Identity, view.Summary)
+	}
 	if position, ok := layout[n.ID]; ok {
 		view.Position = &position
 	}

@@ -52,3 +52,24 @@ edges:
   - {from: stuck, to: amend}
   - {from: rejected, to: amend}
   - {from: amend, to: check, max_iterations: 10, artifacts: []}
+layout:
+  start: {x: 0, y: 11}
+  baseline: {x: 116, y: 0}
+  prd: {x: 332, y: 0}
+  design: {x: 548, y: 0}
+  scaffold: {x: 764, y: 0}
+  tech: {x: 980, y: 0}
+  review: {x: 980, y: 140}
+  dev: {x: 0, y: 240}
+  check: {x: 216, y: 240}
+  qa: {x: 464, y: 240}
+  fix: {x: 332, y: 370}
+  known_issues: {x: 548, y: 370}
+  stuck: {x: 548, y: 470}
+  acceptance: {x: 830, y: 240}
+  conditions: {x: 1070, y: 370}
+  rejected: {x: 830, y: 470}
+  amend: {x: 830, y: 570}
+  end: {x: 1200, y: 251}
+  review->tech: [{x: 1240, y: 152}, {x: 1240, y: 40}]
+  review->dev: [{x: 160, y: 166}]

@@ -40,3 +40,17 @@ edges:
   - {from: fix, to: check, max_iterations: 3, artifacts: []}
   - {from: stuck, to: amend}
   - {from: amend, to: check, max_iterations: 10, artifacts: []}
+layout:
+  start: {x: 0, y: 11}
+  baseline: {x: 116, y: 0}
+  prd: {x: 332, y: 0}
+  unconfirmed: {x: 506, y: 90}
+  design: {x: 680, y: 0}
+  scaffold: {x: 896, y: 0}
+  dev: {x: 0, y: 260}
+  check: {x: 216, y: 260}
+  fix: {x: 400, y: 400}
+  stuck: {x: 680, y: 370}
+  amend: {x: 896, y: 370}
+  end: {x: 896, y: 271}
+  scaffold->dev: [{x: 910, y: 190}, {x: 170, y: 190}]

@@ -36,6 +36,7 @@ export interface Methods {
   Deliver(request: DeliverRequest): Promise<Delivery>;
   Delivery(id: string): Promise<Delivery>;
   DeliveryBoard(request: BoardRequest): Promise<DeliveryBoard>;
+  DeliveryChanges(id: string): Promise<ArtifactDiff>;
   DeliverySettings(dir: string): Promise<DeliverySettings>;
   Describe(request: DescribeRequest): Promise<null>;
   Description(draft: string): Promise<Description>;
@@ -83,6 +84,7 @@ export interface Methods {
   Permissions(dir: string): Promise<string[]>;
   PickFiles(title: string, multiple: boolean): Promise<string[]>;
   PickFolder(title: string): Promise<string>;
+  PlanDelivery(id: string, options: DeliveryOptions): Promise<Delivery>;
   Presets(): Promise<Template[]>;
   Preview(file: File): Promise<ArtifactPreview>;
   PreviewDocuments(dir: string, list: ProjectdocsList): Promise<Contribution>;
@@ -143,6 +145,7 @@ export interface Methods {
   UnmergedChanges(id: string, which: Unmerged): Promise<ArtifactDiff>;
   Usage(request: UsageRequest): Promise<Usage>;
   UseLanguage(preferred: string): Promise<string>;
+  VetCardDrop(id: string, card: string, column: string): Promise<null>;
   Warm(name: string): Promise<null>;
   Workflow(ref: string, revision: number): Promise<Workflow>;
   WorkflowChange(ref: string): Promise<AgentChange>;
@@ -480,6 +483,7 @@ export interface Delivery {
 export interface DeliveryBoard {
   cards: DeliveryCard[];
   cells: BoardCell[];
+  types: Record<string, number>;
   needs_you: number;
 }
 
