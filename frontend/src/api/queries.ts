@@ -37,6 +37,9 @@ const live = new Set<unknown>([
   "Board",
   "Compare",
   "CompareArtifact",
+  "Delivery",
+  "DeliveryBoard",
+  "DeliverySettings",
   "Executions",
   "History",
   "LastResults",
@@ -83,7 +86,7 @@ export function useApi<M extends keyof Methods>(
   });
 }
 
-/** Something a person does, with its progress and its error. */
-export function useAction<Input = void, Output = unknown>(act: (input: Input) => Promise<Output>) {
-  return useMutation({ mutationFn: act, onSettled: refreshLive });
+/** Something a person does, with its progress and its error. By its name, a page that is opened later finds it. */
+export function useAction<Input = void, Output = unknown>(act: (input: Input) => Promise<Output>, name?: string) {
+  return useMutation({ mutationKey: name ? [name] : undefined, mutationFn: act, onSettled: refreshLive });
 }

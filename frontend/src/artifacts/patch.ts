@@ -14,7 +14,7 @@ export function patchLines(patch: string): Line[] {
   let [was, now] = [0, 0];
   for (const line of patch.split("\n").slice(2, -1)) {
     const text = line.slice(1);
-    const hunk = /^@@ -(\d+),\d+ \+(\d+)/.exec(line);
+    const hunk = /^@@ -(\d+)(?:,\d+)? \+(\d+)/.exec(line);
     if (hunk) [was, now] = [Number(hunk[1]), Number(hunk[2])];
     if (line[0] === "+") lines.push({ kind: "added", text, now: now++ });
     else if (line[0] === "-") lines.push({ kind: "removed", text, was: was++ });

@@ -1,10 +1,12 @@
 import "./board.css";
 import { keepPreviousData } from "@tanstack/react-query";
 import { Archive, Hand, Plus, SearchX, SlidersHorizontal, SquareKanban } from "lucide-react";
-import { useCallback, useState } from "react";
+import { useCallback, useMemo, useState } from "react";
 import { useTranslation } from "react-i18next";
 import type { BoardRequest } from "../api/generated";
 import { useApi } from "../api/queries";
+import { DeliveryDrawer } from "../delivery/DeliveryDrawer";
+import { useCardMove } from "../delivery/move";
 import { useProject } from "../project/project";
 import { useCommands } from "../shell/commands";
 import { Button, IconButton } from "../ui/Button";
@@ -13,6 +15,7 @@ import { Empty, ErrorNote } from "../ui/Note";
 import { Page } from "../ui/Page";
 import { useDraft } from "../ui/store";
 import { BoardSettings } from "./BoardSettings";
+import { type AnyCard, isTask, joinBoards, parseId } from "./cards";
 import { Drawer } from "./Drawer";
 import { Filters } from "./Filters";
 import { Kanban, Shelf } from "./Kanban";
@@ -31,12 +34,23 @@ export function BoardPage({ id }: { id: string }) {
   const [dialog, setDialog] = useState<"new" | "settings">();
   const dir = everywhere ? undefined : project?.dir;
   const limit = firstCards * pages * (filter.archive ? 5 : 1); // a month has all five columns' width
-  const { data: board, error } = useApi("Board", [{ ...filter, dir, limit }], {
-    enabled: project !== undefined,
-    placeholderData: keepPreviousData,
-    gcTime: 0,
-  });
+  const request = { ...filter, dir, limit };
+  const options = { enabled: project !== undefined, placeholderData: keepPreviousData, gcTime: 0 };
+  const tasks = useApi("Board", [request], options);
+  const deliveries = useApi("DeliveryBoard", [request], options);
+  const shelved = !!filter.archive; // deliveries have no archive
+  const board = useMemo(
+    () =>
+      tasks.data && !deliveries.isPending ? joinBoards(tasks.data, shelved ? undefined : deliveries.data) : undefined,
+    [tasks.data, deliveries.data, deliveries.isPending, shelved],
+  );
   const move = useMove();
+  const cardMove = useCardMove();
+  const onMove = useCallback(
+    (card: AnyCard, to: string) => (isTask(card) ? move.ask({ task: card.id, to }) : cardMove.drop(card, to)),
+    [move.ask, cardMove.drop],
+  );
+  const opened = parseId(id);
   const onMore = useCallback(() => setPages((pages) => pages * 3), []);
 
   function narrow(change: BoardRequest) {
@@ -94,7 +108,7 @@ export function BoardPage({ id }: { id: string }) {
             </>
           }
         >
-          <ErrorNote error={error ?? move.error} />
+          <ErrorNote error={tasks.error ?? deliveries.error ?? move.error} />
           {board && <Filters board={board} filter={filter} onChange={narrow} />}
           {board?.cards.length === 0 ? (
             Object.values(filter).some(Boolean) ? (
@@ -107,11 +121,21 @@ export function BoardPage({ id }: { id: string }) {
               </Empty>
             )
           ) : (
-            view && (board.cards[0]?.archive ? <Shelf {...view} /> : <Kanban {...view} onMove={move.ask} />)
+            view &&
+            (board.cards.some((card) => isTask(card) && card.archive) ? (
+              <Shelf {...view} />
+            ) : (
+              <Kanban {...view} onMove={onMove} />
+            ))
           )}
         </Page>
       </div>
-      {id && <Drawer key={id} id={id} />}
+      {opened ? (
+        <DeliveryDrawer key={id} id={opened.delivery} cardKey={opened.key} />
+      ) : (
+        id && <Drawer key={id} id={id} />
+      )}
+      {cardMove.dialog}
       {move.dialog}
       {project && dialog === "new" && <NewTask dir={project.dir} onClose={close} />}
       {project && dialog === "settings" && <BoardSettings dir={project.dir} onClose={close} />}

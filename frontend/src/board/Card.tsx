@@ -3,9 +3,11 @@ import { CircleAlert, GitBranch, Hand, Link2, LoaderCircle } from "lucide-react"
 import { memo } from "react";
 import { useTranslation } from "react-i18next";
 import type { TaskCard, TaskStep } from "../api/generated";
+import { DeliveryCardFace } from "../delivery/CardFace";
 import { useBuiltin } from "../i18n/builtin";
 import { links, navigate } from "../shell/route";
 import { TokenTotal } from "../usage/Tokens";
+import { type AnyCard, idOf, isTask } from "./cards";
 import { useName } from "./names";
 
 interface Props {
@@ -13,24 +15,34 @@ interface Props {
   showProject?: boolean;
 }
 
-export const Card = memo(function Card({ card, selected, showProject }: Props & { selected: boolean }) {
-  const { setNodeRef, attributes, listeners, isDragging } = useDraggable({
-    id: card.id,
-    data: card,
-    disabled: !!card.archive,
-  });
+interface FaceProps {
+  card: AnyCard;
+  showProject?: boolean;
+}
+
+/** It is related if it belongs to the delivery whose card is open. */
+export const Card = memo(function Card({
+  card,
+  selected,
+  related,
+  showProject,
+}: FaceProps & { selected: boolean; related: boolean }) {
+  const id = idOf(card);
+  const archived = isTask(card) && !!card.archive;
+  const { setNodeRef, attributes, listeners, isDragging } = useDraggable({ id, data: card, disabled: archived });
   return (
     <li>
       <button
         ref={setNodeRef}
         type="button"
         className="task-card"
-        aria-describedby={card.archive ? undefined : attributes["aria-describedby"]}
+        aria-describedby={archived ? undefined : attributes["aria-describedby"]}
         aria-current={selected}
-        data-task={card.id}
+        data-task={id}
         data-needs={card.needs}
+        data-related={related && !selected}
         data-dragging={isDragging}
-        onClick={() => navigate(links.task(card.id))}
+        onClick={() => navigate(isTask(card) ? links.task(id) : links.card(card.delivery, card.key))}
         {...listeners}
       >
         <CardFace card={card} showProject={showProject} />
@@ -39,7 +51,15 @@ export const Card = memo(function Card({ card, selected, showProject }: Props & 
   );
 });
 
-export function CardFace({ card, showProject }: Props) {
+export function CardFace({ card, showProject }: FaceProps) {
+  return isTask(card) ? (
+    <TaskFace card={card} showProject={showProject} />
+  ) : (
+    <DeliveryCardFace card={card} showProject={showProject} />
+  );
+}
+
+function TaskFace({ card, showProject }: Props) {
   const name = useName();
   const staged = card.stage && card.column !== "backlog" && card.status !== "completed";
   const about = [

@@ -1,18 +1,17 @@
-import { Archive, Check, Pencil, Pin, PinOff, Play, X } from "lucide-react";
-import { type KeyboardEvent, useEffect, useRef, useState } from "react";
+import { Archive, Check, Pencil, Pin, PinOff, Play } from "lucide-react";
+import { useState } from "react";
 import { useTranslation } from "react-i18next";
 import type { Task } from "../api/generated";
 import { useApi } from "../api/queries";
 import { ReviewPanel } from "../reviews/ReviewPanel";
 import { useCommands } from "../shell/commands";
-import { links, navigate } from "../shell/route";
 import { Button, ConfirmButton, IconButton } from "../ui/Button";
-import { composing } from "../ui/keys";
 import { ErrorNote } from "../ui/Note";
 import { useStore } from "../ui/store";
 import { Tabs } from "../ui/Tabs";
 import { Attention } from "./Card";
 import { Changes } from "./Changes";
+import { DrawerFrame, DrawerPart } from "./DrawerFrame";
 import { askedTab, canAdvance, moment, showTask, type Tab, useMove } from "./move";
 import { useName } from "./names";
 import { Overview } from "./Overview";
@@ -23,33 +22,13 @@ import { EditTask } from "./TaskForms";
 export function Drawer({ id }: { id: string }) {
   const { t } = useTranslation();
   const { data: task, error } = useApi("Task", [id]);
-  const drawer = useRef<HTMLElement>(null);
-  useEffect(() => drawer.current?.focus(), []);
-
-  function close() {
-    askedTab.set(undefined);
-    navigate(links.board);
-    document.querySelector<HTMLElement>(`[data-task="${CSS.escape(id)}"]`)?.focus();
-  }
-  function onKeyDown(event: KeyboardEvent) {
-    const taken = event.defaultPrevented || (event.target as Element).closest("dialog, input, textarea");
-    if (event.key === "Escape" && !taken && !composing(event)) close();
-  }
-
   return (
-    <aside
-      ref={drawer}
-      className="drawer"
-      aria-label={t("board.task")}
-      tabIndex={-1}
-      onKeyDown={onKeyDown}
-      data-testid="drawer"
+    <DrawerFrame
+      card={id}
+      label={t("board.task")}
+      title={task?.title}
+      tools={task && !task.archive && <Tools task={task} />}
     >
-      <header className="row">
-        <h2 className="grow task-title">{task?.title}</h2>
-        {task && !task.archive && <Tools task={task} />}
-        <IconButton icon={X} label={t("common.close")} onClick={close} />
-      </header>
       <ErrorNote error={error} />
       {task && (
         <>
@@ -57,7 +36,7 @@ export function Drawer({ id }: { id: string }) {
           <Parts task={task} />
         </>
       )}
-    </aside>
+    </DrawerFrame>
   );
 }
 
@@ -168,13 +147,12 @@ function Parts({ task }: { task: Task }) {
       {tab === "review" && review ? (
         <ReviewPanel key={review.id} id={review.id} onDecided={() => askedTab.set(undefined)} />
       ) : (
-        // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls by keyboard
-        <section key={tab} className="scroll padded stack" aria-label={name("tab", tab)} tabIndex={0}>
+        <DrawerPart key={tab} label={name("tab", tab)}>
           {tab === "steps" && <Overview task={task} />}
           {tab === "changes" && <Changes task={task} />}
           {tab === "documents" && <Documents task={task} />}
           {tab === "history" && <History task={task} />}
-        </section>
+        </DrawerPart>
       )}
     </Tabs>
   );

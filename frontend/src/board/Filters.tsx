@@ -1,11 +1,12 @@
 import { useTranslation } from "react-i18next";
-import type { Board, BoardRequest } from "../api/generated";
+import type { BoardRequest } from "../api/generated";
 import { useFormat } from "../i18n";
 import { Select } from "../ui/Form";
-import { kinds, useName } from "./names";
+import type { WholeBoard } from "./cards";
+import { deliveryLanes, kinds, useName } from "./names";
 
 interface Props {
-  board: Board;
+  board: WholeBoard;
   filter: BoardRequest;
   onChange: (change: BoardRequest) => void;
 }
@@ -22,6 +23,7 @@ export function Filters({ board, filter, onChange }: Props) {
     </button>
   );
 
+  const lanes = deliveryLanes.filter((lane) => lane in board.types || lane === filter.type);
   const { archive = "" } = filter;
   const months = new Map(board.months.map(({ month, count }) => [month, count]));
   const archived = sum([...months.values()]);
@@ -31,7 +33,7 @@ export function Filters({ board, filter, onChange }: Props) {
   return (
     <div className="row wrapping board-filters">
       {toggle("all", t("board.all"), sum(Object.values(board.types)), !filter.type, { type: "" })}
-      {[...new Set([...kinds, ...Object.keys(board.types)])].map((type) =>
+      {[...new Set([...lanes, ...kinds, ...Object.keys(board.types)])].map((type) =>
         toggle(type, name("kind", type), board.types[type] ?? 0, filter.type === type, { type }),
       )}
       <hr />

@@ -2,15 +2,16 @@ import { type Announcements, DndContext, DragOverlay, useDndContext, useDroppabl
 import { Archive } from "lucide-react";
 import { memo, type ReactNode } from "react";
 import { useTranslation } from "react-i18next";
-import type { Board, BoardCell, TaskCard, TaskMove } from "../api/generated";
+import type { BoardCell } from "../api/generated";
 import { useFormat } from "../i18n";
 import { Button } from "../ui/Button";
 import { Card, CardFace } from "./Card";
+import { type AnyCard, idOf, isTask, laneOf, parseId, type WholeBoard } from "./cards";
 import { columnUnder, useDragSensors } from "./drag";
-import { columns, kinds, useName } from "./names";
+import { columns, deliveryLanes, kinds, useName } from "./names";
 
 interface View {
-  board: Board;
+  board: WholeBoard;
   selected: string;
   showProject: boolean;
   onMore: () => void;
@@ -21,11 +22,14 @@ type Place = Partial<Pick<BoardCell, "type" | "column">>;
 const isAt = (item: Required<Place>, { type = item.type, column = item.column }: Place) =>
   item.type === type && item.column === column;
 
-const countAt = (board: Board, place: Place) =>
+const countAt = (board: WholeBoard, place: Place) =>
   board.cells.reduce((sum, cell) => sum + (isAt(cell, place) ? cell.count : 0), 0);
 
-/** The open tasks. A drop moves nothing by itself: it asks, and the card follows the answer. */
-export const Kanban = memo(function Kanban({ onMove, ...view }: View & { onMove: (move: TaskMove) => void }) {
+/** The open cards. A drop moves nothing by itself: it asks, and the card follows the answer. */
+export const Kanban = memo(function Kanban({
+  onMove,
+  ...view
+}: View & { onMove: (card: AnyCard, column: string) => void }) {
   const { t } = useTranslation();
   const name = useName();
   const format = useFormat();
@@ -43,7 +47,8 @@ export const Kanban = memo(function Kanban({ onMove, ...view }: View & { onMove:
       autoScroll={false}
       accessibility={{ announcements, screenReaderInstructions: { draggable: t("board.drag.how") } }}
       onDragEnd={({ active, over }) => {
-        if (over && over.id !== active.data.current?.column) onMove({ task: `${active.id}`, to: `${over.id}` });
+        const card = active.data.current as AnyCard;
+        if (over && over.id !== card.column) onMove(card, `${over.id}`);
       }}
     >
       <div className="kanban">
@@ -77,10 +82,10 @@ export function Shelf(view: View) {
   );
 }
 
-function Lanes({ board, children }: { board: Board; children: (type: string) => ReactNode }) {
+function Lanes({ board, children }: { board: WholeBoard; children: (type: string) => ReactNode }) {
   const name = useName();
   const format = useFormat();
-  return [...new Set([...kinds, ...board.cells.map(({ type }) => type)])].map((type) => {
+  return [...new Set([...deliveryLanes, ...kinds, ...board.cells.map(({ type }) => type)])].map((type) => {
     const count = countAt(board, { type });
     return (
       count > 0 && (
@@ -98,12 +103,19 @@ function Lanes({ board, children }: { board: Board; children: (type: string) => 
 function Cell({ board, place, selected, showProject, onMore }: View & { place: Place }) {
   const { t } = useTranslation();
   const name = useName();
-  const cards = board.cards.filter((card) => isAt(card, place));
+  const cards = board.cards.filter((card) => isAt({ type: laneOf(card), column: card.column }, place));
+  const delivery = parseId(selected)?.delivery;
   const hidden = countAt(board, place) - cards.length;
   return (
     <ul aria-label={name("column", place.column ?? "archived")} data-column={place.column}>
       {cards.map((card) => (
-        <Card key={card.id} card={card} selected={card.id === selected} showProject={showProject} />
+        <Card
+          key={idOf(card)}
+          card={card}
+          selected={idOf(card) === selected}
+          related={!isTask(card) && card.delivery === delivery}
+          showProject={showProject}
+        />
       ))}
       {hidden > 0 && (
         <li>
@@ -117,16 +129,24 @@ function Cell({ board, place, selected, showProject, onMore }: View & { place: P
 }
 
 function Target({ column, children }: { column: string; children: ReactNode }) {
-  const { setNodeRef, isOver } = useDroppable({ id: column });
+  const { setNodeRef, isOver, active } = useDroppable({ id: column });
+  const card = active?.data.current as AnyCard | undefined;
+  const barred = card && !isTask(card) && card.column !== column && !card.moves.some((move) => move.column === column);
   return (
-    <div ref={setNodeRef} className={`kanban-column ${column}`} data-over={isOver} data-testid={`column-${column}`}>
+    <div
+      ref={setNodeRef}
+      className={`kanban-column ${column}`}
+      data-over={isOver}
+      data-barred={barred}
+      data-testid={`column-${column}`}
+    >
       <div className="row">{children}</div>
     </div>
   );
 }
 
 function Lifted() {
-  const card = useDndContext().active?.data.current as TaskCard | undefined;
+  const card = useDndContext().active?.data.current as AnyCard | undefined;
   return (
     <DragOverlay dropAnimation={null} transition="none">
       {card && (

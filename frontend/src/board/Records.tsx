@@ -1,7 +1,7 @@
 import { FileText } from "lucide-react";
 import { useState } from "react";
 import { useTranslation } from "react-i18next";
-import type { Task, TaskEvent } from "../api/generated";
+import type { Task, TaskDocument, TaskEvent } from "../api/generated";
 import { useApi } from "../api/queries";
 import { ExecutionLink } from "../execution/ExecutionLink";
 import { useFormat } from "../i18n";
@@ -14,35 +14,43 @@ import { useName } from "./names";
 
 export function Documents({ task: { id, documents } }: { task: Task }) {
   const { t } = useTranslation();
-  const format = useFormat();
   const [picked, setPicked] = useState("");
   const shown = (documents.find(({ name }) => name === picked) ?? documents[0])?.name ?? "";
   const text = useApi("TaskDocument", [id, shown], { enabled: !!shown });
   if (!shown) return <p className="muted">{t("board.noDocuments")}</p>;
   return (
     <>
-      <div>
-        {documents.map(({ name, size }) => (
-          <button
-            key={name}
-            type="button"
-            className="item"
-            aria-current={name === shown}
-            onClick={() => setPicked(name)}
-          >
-            <FileText />
-            <span className="clip grow">{name}</span>
-            <span className="hint fixed">{format.bytes(size)}</span>
-          </button>
-        ))}
-      </div>
+      <DocumentList documents={documents} shown={shown} onPick={setPicked} />
       <div className="card padded" data-testid="task-document">
-        <Loaded query={text}>
-          {(text) => (/\.md$/i.test(shown) ? <Markdown text={text} /> : <PlainText text={text} />)}
-        </Loaded>
+        <Loaded query={text}>{(text) => <DocumentText name={shown} text={text} />}</Loaded>
       </div>
     </>
   );
+}
+
+interface ListProps {
+  documents: TaskDocument[];
+  shown: string;
+  onPick: (name: string) => void;
+}
+
+export function DocumentList({ documents, shown, onPick }: ListProps) {
+  const format = useFormat();
+  return (
+    <div>
+      {documents.map(({ name, size }) => (
+        <button key={name} type="button" className="item" aria-current={name === shown} onClick={() => onPick(name)}>
+          <FileText />
+          <span className="clip grow">{name}</span>
+          <span className="hint fixed">{format.bytes(size)}</span>
+        </button>
+      ))}
+    </div>
+  );
+}
+
+export function DocumentText({ name, text }: { name: string; text: string }) {
+  return /\.md$/i.test(name) ? <Markdown text={text} /> : <PlainText text={text} />;
 }
 
 export function History({ task }: { task: Task }) {

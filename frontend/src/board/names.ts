@@ -4,6 +4,7 @@ import type { boardEn } from "../i18n/board";
 export const columns = ["backlog", "planning", "in_progress", "review", "completed"];
 export const tracks = ["feat", "issue", "refactor"];
 export const kinds = [...tracks, "card"];
+export const deliveryLanes = ["requirement", "dev_task", "defect"];
 
 type Texts = typeof boardEn.board;
 type Group = { [Key in keyof Texts]: Texts[Key] extends string ? never : Key }[keyof Texts];

@@ -16,6 +16,7 @@ import {
 import { memo, use } from "react";
 import { useTranslation } from "react-i18next";
 import type { Node } from "../api/generated";
+import { useBuiltinName } from "../i18n/builtin";
 import { StatusIcon } from "../ui/Status";
 import { isTerminal } from "./layout";
 import { MarksContext } from "./marks";
@@ -48,6 +49,7 @@ type CardProps = CardNode["data"] & { status?: string; selected: boolean; onSele
 
 export const Card = memo(function Card({ node, faulty, status, selected, onSelect }: CardProps) {
   const { t } = useTranslation();
+  const say = useBuiltinName();
   const Icon = typeIcons[node.type] ?? CircleHelp;
   const terminal = isTerminal(node);
   return (
@@ -61,10 +63,10 @@ export const Card = memo(function Card({ node, faulty, status, selected, onSelec
     >
       <Icon />
       <span className="lines">
-        <span>{node.name}</span>
+        <span>{say(node.name)}</span>
         {!terminal && (
           <span className={clsx("hint", node.type === "check" && "mono")}>
-            {node.disabled ? t("workflow.disabled") : node.summary}
+            {node.disabled ? t("workflow.disabled") : say(node.summary)}
           </span>
         )}
       </span>

@@ -1,4 +1,4 @@
-import { useBuiltin, useBuiltinLabel } from "../i18n/builtin";
+import { useBuiltin, useBuiltinLabel, useBuiltinName } from "../i18n/builtin";
 import "./editor.css";
 import { ReactFlowProvider } from "@xyflow/react";
 import {
@@ -47,12 +47,13 @@ type Tab = "run" | "inspect" | "history";
 export function Editor() {
   const say = useBuiltin();
   const label = useBuiltinLabel();
+  const builtIn = useBuiltinName();
   const { t } = useTranslation();
   const session = useSession();
   const draft = useOpenDraft();
   const error = useStore(session.error);
   const { workflow, kind } = draft;
-  const name = workflow.name === "Untitled" ? label(workflow.name) : workflow.name;
+  const name = workflow.name === "Untitled" ? label(workflow.name) : builtIn(workflow.name);
   const problems = workflow.problems.length;
   const file = useFileCommands();
   const [tab, setTab] = useState<Tab>(kind === "new" ? "inspect" : "run");

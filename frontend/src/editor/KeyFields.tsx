@@ -16,6 +16,8 @@ import { borrowedKeys, isOn, type Keys, keysOf, listOf, textOf } from "./values"
 
 /** Keys that most nodes leave alone. They are folded away until one of them is set. */
 const rare = new Set([
+  "only_if",
+  "with",
   "format",
   "isolate",
   "timeout",
@@ -28,6 +30,9 @@ const rare = new Set([
   "artifacts",
   "mapping",
 ]);
+
+/** Those of them that are on show even when only a preset sets them, as the node makes no sense without. */
+const telling = new Set(["only_if", "with", "run_from"]);
 
 /** Keys whose values are short enough to share a row. */
 const short = new Set("type preset agent model from to concurrency budget format timeout retries backoff".split(" "));
@@ -69,7 +74,10 @@ export function KeyFields({ scope, specs, structural = [] }: { scope: Scope; spe
       ))}
       {specs.filter((spec) => !folds || !folded.includes(spec)).map(field)}
       {folds && (
-        <Fold title={t("editor.advanced")} open={folded.some(({ name }) => name in scope.own)}>
+        <Fold
+          title={t("editor.advanced")}
+          open={folded.some(({ name }) => name in scope.own || (telling.has(name) && name in scope.borrowed))}
+        >
           {folded.map(field)}
         </Fold>
       )}

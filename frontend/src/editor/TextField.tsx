@@ -1,10 +1,13 @@
-import { useState } from "react";
+import { Pencil } from "lucide-react";
+import { useRef, useState } from "react";
 import { useTranslation } from "react-i18next";
 import { useApi } from "../api/queries";
 import { ModelInput } from "../settings/ModelInput";
+import { Button } from "../ui/Button";
 import { Field, Input, TextArea } from "../ui/Form";
 import { ExpressionInput } from "./ExpressionInput";
 import { Live, Suggesting, type TextControl } from "./fields";
+import { newGesture } from "./session";
 import { type SlotProps, useSlot } from "./slot";
 import { listOf, textOf } from "./values";
 
@@ -25,6 +28,7 @@ function parse(type: string, text: string, was: unknown): unknown {
 }
 
 const lineLength = 38;
+const mostRows = 40;
 
 const linesIn = (text: string) =>
   text.split("\n").reduce((sum, line) => sum + (Math.ceil(line.length / lineLength) || 1), 0);
@@ -38,7 +42,7 @@ export function TextField({ scope, spec }: SlotProps) {
   const placeholder = show(spec.type, slot.borrowed) || byDefault;
   // Its height follows only typing. A change on leaving it would move the next control from under a click.
   const [typed, setTyped] = useState(show(spec.type, slot.own));
-  const rows = (least: number) => Math.min(Math.max(least, linesIn(typed || placeholder)), 12);
+  const rows = (least: number) => Math.min(Math.max(least, linesIn(typed || placeholder)), mostRows);
 
   async function onCommit(text: string, gesture: string) {
     setTyped(text);
@@ -73,12 +77,36 @@ export function TextField({ scope, spec }: SlotProps) {
     }
   }
 
+  // Nobody retypes a preset's prompt to change a word of it.
+  const long = slot.own === undefined && show(spec.type, slot.borrowed).length > lineLength;
+  const root = useRef<HTMLDivElement>(null);
+  async function adopt() {
+    await onCommit(placeholder, newGesture());
+    root.current?.querySelector<HTMLElement>("input, textarea")?.focus();
+  }
+
   return (
-    <Field label={slot.label} hint={unreadable ? t("editor.notJSON") : slot.hint}>
-      <Live value={show(spec.type, slot.own)} onCommit={onCommit}>
-        {control}
-      </Live>
-    </Field>
+    <div ref={root} className="text-field">
+      <Field label={slot.label} hint={unreadable ? t("editor.notJSON") : slot.hint}>
+        <Live value={show(spec.type, slot.own)} onCommit={onCommit}>
+          {control}
+        </Live>
+      </Field>
+      {long && (
+        <Button
+          variant="quiet"
+          icon={Pencil}
+          title={t("editor.adoptHint")}
+          data-testid={`adopt-${slot.key}`}
+          onClick={adopt}
+        >
+          {t("editor.adopt")}
+        </Button>
+      )}
+      {spec.type === "expression" && (typed || placeholder).length > lineLength && (
+        <p className="hint mono wrap">{typed || placeholder}</p>
+      )}
+    </div>
   );
 }
 

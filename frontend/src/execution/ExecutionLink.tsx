@@ -1,5 +1,6 @@
 import { useTranslation } from "react-i18next";
 import type { ExecutionSummary } from "../api/generated";
+import { useBuiltinName } from "../i18n/builtin";
 import { links } from "../shell/route";
 import { StatusIcon } from "../ui/Status";
 import { Ago } from "../ui/Time";
@@ -7,7 +8,8 @@ import { Ago } from "../ui/Time";
 /** What tells an execution apart in a list, as the inside of an item. */
 export function ExecutionLine({ execution }: { execution: ExecutionSummary }) {
   const { t } = useTranslation();
-  const { status, title, workflow, rehearsal, parent, started_at } = execution;
+  const { status, title, rehearsal, parent, started_at } = execution;
+  const workflow = useBuiltinName()(execution.workflow);
   const about = [rehearsal && t("execution.rehearsal"), parent && t("rework.at", { node: parent.node }), workflow];
   return (
     <>

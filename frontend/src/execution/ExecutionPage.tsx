@@ -7,7 +7,8 @@ import { useApi } from "../api/queries";
 import { CallError } from "../api/transport";
 import { Artifacts } from "../artifacts/Artifacts";
 import { Canvas } from "../canvas/Canvas";
-import { useBuiltin } from "../i18n/builtin";
+import { DeliveryLinks } from "../delivery/OnTimeline";
+import { useBuiltin, useBuiltinName } from "../i18n/builtin";
 import { useCommands } from "../shell/commands";
 import { Button, IconButton } from "../ui/Button";
 import { ErrorNote, Note } from "../ui/Note";
@@ -47,6 +48,7 @@ function ExecutionView({ execution }: { execution: Execution }) {
   const nameOf = useNodeName(execution);
   const { t } = useTranslation();
   const say = useBuiltin();
+  const name = useBuiltinName();
   const hidden = useStore(graphHidden) !== "";
   const [tab, setTab] = useState<Tab>("timeline");
   const [picked, setPicked] = useState<Focus>();
@@ -72,7 +74,7 @@ function ExecutionView({ execution }: { execution: Execution }) {
 
   return (
     <Page
-      title={execution.workflow}
+      title={name(execution.workflow)}
       detail={
         <>
           <StatusBadge status={execution.status} data-testid="status" />
@@ -81,7 +83,12 @@ function ExecutionView({ execution }: { execution: Execution }) {
           <span className="muted clip grow">{execution.title}</span>
         </>
       }
-      actions={<Controls execution={execution} />}
+      actions={
+        <>
+          {execution.delivery && <DeliveryLinks id={execution.delivery} />}
+          <Controls execution={execution} />
+        </>
+      }
     >
       {execution.error && <Note failed={execution.status === "failed"}>{say(execution.error)}</Note>}
       {execution.status === "interrupted" && <Note>{t("execution.interrupted")}</Note>}

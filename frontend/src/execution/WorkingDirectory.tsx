@@ -6,6 +6,7 @@ import type { Branch, Execution, Unmerged } from "../api/generated";
 import { useAction, useApi } from "../api/queries";
 import { CallError } from "../api/transport";
 import { Patches } from "../artifacts/DiffView";
+import { BranchLanding } from "../delivery/OnTimeline";
 import { useBuiltin } from "../i18n/builtin";
 import { useCommands } from "../shell/commands";
 import { Button, ConfirmButton } from "../ui/Button";
@@ -27,11 +28,12 @@ export function WorkingDirectory({ execution }: { execution: Execution }) {
   );
 }
 
-function BranchLine({ execution: { id, ended_at }, branch }: { execution: Execution; branch: Branch }) {
+function BranchLine({ execution: { id, ended_at, delivery }, branch }: { execution: Execution; branch: Branch }) {
   const { t } = useTranslation();
   const say = useBuiltin();
   const act = useAction((method: "MergeBranch" | "CloseBranch") => api[method](id));
-  const due = branch.status === "open" && !!ended_at;
+  // A delivery lands through its review, which may have to run the check again.
+  const due = branch.status === "open" && !!ended_at && !delivery;
   const merge = () => act.mutate("MergeBranch");
   useCommands([due && { title: t("branch.mergeNamed", { name: branch.name }), icon: GitMerge, run: merge }]);
   return (
@@ -43,7 +45,7 @@ function BranchLine({ execution: { id, ended_at }, branch }: { execution: Execut
           <span className="hint">
             {t(branch.status === "open" && !ended_at ? "branch.working" : `branch.${branch.status as "open"}Hint`)}
           </span>
-          {branch.note && <span className="hint">{say(branch.note)}</span>}
+          {branch.note && (!delivery || branch.status === "open") && <span className="hint">{say(branch.note)}</span>}
         </span>
         {due ? (
           <>
@@ -64,6 +66,7 @@ function BranchLine({ execution: { id, ended_at }, branch }: { execution: Execut
           <span className="badge">{t(`branch.${branch.status as "open"}`)}</span>
         )}
       </div>
+      {delivery && <BranchLanding id={delivery} />}
       <ErrorNote error={act.error} />
     </div>
   );

@@ -107,6 +107,9 @@ export const boardEn = {
       issue: "Issue",
       refactor: "Refactor",
       card: "Plain card",
+      requirement: "Requirement",
+      dev_task: "Dev task",
+      defect: "Defect",
     },
     mode: {
       standard: "Standard",
@@ -316,6 +319,9 @@ export const boardZh: typeof boardEn = {
       issue: "问题",
       refactor: "重构",
       card: "普通卡片",
+      requirement: "需求",
+      dev_task: "开发任务",
+      defect: "缺陷",
     },
     mode: {
       standard: "标准",

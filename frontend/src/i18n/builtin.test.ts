@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { inChinese, messages, nameInChinese, verb } from "./chinese";
+import { tierWords } from "./chinese/delivery";
 import { fragments } from "./chinese/fragments";
 import { library } from "./chinese/library";
 
@@ -15,11 +16,23 @@ test("the library's translations are those of its names and descriptions", () =>
   expect(Object.keys(library).sort()).toEqual([...new Set(texts)].sort());
 });
 
+test("the tiers' translations are those of their words, and leave out no human task", () => {
+  const files = import.meta.glob("../../../backend/library/*/deliver-*.yaml", {
+    query: "?raw",
+    import: "default",
+    eager: true,
+  });
+  const unfolded = contents(files).replace(/>-((?:\n {2}.*)+)/g, (_, text) => text.trim().replace(/\n +/g, " "));
+  expect(Object.keys(tierWords).filter((words) => !unfolded.includes(`: ${words}`))).toEqual([]);
+  const said = [...unfolded.matchAll(/^ *(?:instructions|identity|name): (.*)$/gm)].map(([, text = ""]) => text);
+  expect(said.filter((text) => nameInChinese(text) === text)).toEqual([]);
+});
+
 test("every translated message is one that Baton writes", () => {
   const source = contents(
     import.meta.glob(
       [
-        "../../../backend/{agent/dsh,compat/dshworkflow,engine,guard,process,projectdocs,roster,runner,service,workflow}/*.go",
+        "../../../backend/{agent/dsh,compat/dshworkflow,contract,delivery,engine,guard,process,projectdocs,roster,runner,service,workflow,workspace/branch}/*.go",
         "!**/*_test.go",
       ],
       {
@@ -41,7 +54,7 @@ test("every translated message is one that Baton writes", () => {
 
 test("a translation uses only the arguments that its message has", () => {
   const beyond = [...messages, ...fragments].filter(([format, chinese]) =>
-    [...chinese.matchAll(/[$@&]([1-9])/g)].some(([, number]) => Number(number) > [...format.matchAll(verb)].length),
+    [...chinese.matchAll(/[$@&#]([1-9])/g)].some(([, number]) => Number(number) > [...format.matchAll(verb)].length),
   );
   expect(beyond).toEqual([]);
 });
@@ -51,7 +64,7 @@ test("no message is hidden by an earlier one", () => {
   const hidden = messages.filter(([format, chinese]) => {
     const values: string[] = [];
     const english = format.replace(verb, (_, kind) => values[values.push(samples[kind] ?? "x") - 1] as string);
-    return inChinese(english) !== chinese.replace(/[$@&]([1-9])/g, (_, number) => values[number - 1] as string);
+    return inChinese(english) !== chinese.replace(/[$@&#]([1-9])/g, (_, number) => values[number - 1] as string);
   });
   expect(hidden).toEqual([]);
 });

@@ -1,6 +1,7 @@
 import { boardEn } from "./board";
 import { builderEn } from "./builder";
 import { costsEn } from "./costs";
+import { deliveryEn } from "./delivery";
 import { documentsEn } from "./documents";
 import { editor } from "./editor.en";
 import { movingEn } from "./moving";
@@ -11,6 +12,7 @@ export const en = {
   ...boardEn,
   ...builderEn,
   ...costsEn,
+  ...deliveryEn,
   ...documentsEn,
   ...movingEn,
   ...reviewsEn,
@@ -332,6 +334,9 @@ export const en = {
       command: "Command",
       question: "Question",
       permission: "Permission",
+      check: "Failed check",
+      intake: "Ready to start",
+      landing: "Ready to land",
     },
     outcome: {
       accept: "Accepted",
@@ -383,6 +388,7 @@ export const en = {
     agents: "Agents",
     guards: "Guards",
     prices: "Prices",
+    teams: "Teams",
     project: "Project",
     appearance: "Appearance",
   },

@@ -1,6 +1,7 @@
 import { boardZh } from "./board";
 import { builderZh } from "./builder";
 import { costsZh } from "./costs";
+import { deliveryZh } from "./delivery";
 import { documentsZh } from "./documents";
 import { editor } from "./editor.zh";
 import type { en } from "./en";
@@ -12,6 +13,7 @@ export const zh: typeof en = {
   ...boardZh,
   ...builderZh,
   ...costsZh,
+  ...deliveryZh,
   ...documentsZh,
   ...movingZh,
   ...reviewsZh,
@@ -332,6 +334,9 @@ export const zh: typeof en = {
       command: "命令",
       question: "提问",
       permission: "权限请求",
+      check: "检查未通过",
+      intake: "等待开始",
+      landing: "等待合入",
     },
     outcome: {
       accept: "已通过",
@@ -383,6 +388,7 @@ export const zh: typeof en = {
     agents: "智能体",
     guards: "防护",
     prices: "价格",
+    teams: "团队",
     project: "项目",
     appearance: "外观",
   },

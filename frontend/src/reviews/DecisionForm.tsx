@@ -12,7 +12,16 @@ import { Form } from "../ui/Form";
 import { composing } from "../ui/keys";
 import { ErrorNote } from "../ui/Note";
 import { useWriting } from "../ui/store";
-import { type Answers, acceptLabel, commentsOn, draftKey, hasOwnStep, type Step, toDecision } from "./decision";
+import {
+  type Answers,
+  acceptLabel,
+  commentsOn,
+  draftKey,
+  editsCommand,
+  hasOwnStep,
+  type Step,
+  toDecision,
+} from "./decision";
 import { AcceptFields, EditFields, RejectFields, RetryFields } from "./fields";
 import { SavedCopies } from "./SavedCopies";
 import { Key, useShortcuts } from "./shortcuts";
@@ -23,10 +32,13 @@ const icons = { accept: Check, retry: RotateCw, reject: CornerUpLeft, edit: Chec
 interface Props {
   review: ReviewDetail;
   /** It is Baton's own request, not an agent's. */
-  own: boolean;
+  own?: boolean;
+  /** A task here asks for a decision, and not for work to be done. */
+  verdict?: boolean;
   /** Whether single keys decide it. */
   keyed?: boolean;
-  onDecided: () => unknown;
+  /** Gets the execution that goes on from the decision. */
+  onDecided: (execution: unknown) => unknown;
 }
 
 /** An action beside the main one. */
@@ -42,7 +54,7 @@ interface Other {
  * The review's main action with the fields that it needs. Rejecting and editing need other
  * fields, so each is a step of its own.
  */
-export function DecisionForm({ review, own, keyed, onDecided }: Props) {
+export function DecisionForm({ review, own, verdict, keyed, onDecided }: Props) {
   const { t } = useTranslation();
   const { kind } = review;
   const allows = (action: string) => review.actions.includes(action);
@@ -53,14 +65,12 @@ export function DecisionForm({ review, own, keyed, onDecided }: Props) {
   const [typed, setTyped] = useWriting<Omit<Answers, "reason" | "comments">>(`answers ${draft}`, { picked: [] });
   const answers = { ...typed, reason, comments: commentsOn(review, useComments(review.execution)) };
 
-  const decide = useAction(async (send: () => Promise<unknown>) => {
-    await send();
-    await onDecided();
-  });
+  const decide = useAction(async (send: () => Promise<unknown>) => onDecided(await send()));
   const settle = (decision: Omit<Decision, "review">) =>
     decide.mutate(async () => {
-      await api.Decide({ review: review.id, ...decision });
+      const execution = await api.Decide({ review: review.id, ...decision });
       if (decision.action === "reject" && hasOwnStep(review)) forgetComments(review.execution, answers.comments);
+      return execution;
     });
   const busy = decide.isPending || decide.isSuccess;
 
@@ -87,11 +97,13 @@ export function DecisionForm({ review, own, keyed, onDecided }: Props) {
   };
 
   const conflict = kind === "conflict";
+  const command = editsCommand(review);
+  const decides = kind === "task" && (verdict || review.choices.length > 0);
   const titles = {
-    accept: t(own ? "inbox.allowHere" : acceptLabel(kind)),
+    accept: t(own ? "inbox.allowHere" : decides ? "reviews.accept" : acceptLabel(kind)),
     retry: t(conflict ? "inbox.handOver" : kind === "trouble" ? "reviews.retry" : "reviews.continue"),
     reject: t("reviews.sendBack"),
-    edit: t("reviews.saveEdit"),
+    edit: t(command ? "inbox.runCommand" : "reviews.saveEdit"),
   };
   const offered: (Other | false)[] = [
     kind === "permission" &&
@@ -100,7 +112,12 @@ export function DecisionForm({ review, own, keyed, onDecided }: Props) {
       allows("retry") &&
       (conflict
         ? { id: "retry", title: titles.retry, icon: Bot, keys: "H", run: () => go("retry") }
-        : { id: "retry", title: t("reviews.anotherRound"), icon: RotateCw, run: () => settle({ action: "retry" }) }),
+        : {
+            id: "retry",
+            title: t(command ? "inbox.runAgain" : "reviews.anotherRound"),
+            icon: RotateCw,
+            run: () => settle({ action: "retry" }),
+          }),
     allows("reject") &&
       (hasOwnStep(review)
         ? { id: "reject", title: t("reviews.reject"), icon: CornerUpLeft, keys: "R", run: () => go("reject") }
@@ -112,7 +129,7 @@ export function DecisionForm({ review, own, keyed, onDecided }: Props) {
           }),
     allows("edit") && {
       id: "edit",
-      title: t(main === "retry" ? "reviews.supply" : "reviews.edit"),
+      title: t(command ? "inbox.editCommand" : main === "retry" ? "reviews.supply" : "reviews.edit"),
       icon: Pencil,
       keys: "E",
       run: () => go("edit"),
@@ -165,7 +182,7 @@ export function DecisionForm({ review, own, keyed, onDecided }: Props) {
           />
         </div>
       )}
-      {allows("edit") && <SavedCopies review={review} busy={busy} onAccept={decide.mutate} />}
+      {allows("edit") && !command && <SavedCopies review={review} busy={busy} onAccept={decide.mutate} />}
       <ErrorNote error={decide.error} />
       <div className="row wrapping">
         {step && (

@@ -4,8 +4,9 @@ import { useTranslation } from "react-i18next";
 import type { Review, ReviewDetail } from "../api/generated";
 import { useApi } from "../api/queries";
 import { ArtifactView, artifactKey } from "../artifacts/ArtifactView";
+import { DeliveryReview } from "../delivery/DeliveryReview";
 import { useNodeName, useRevision } from "../execution/revision";
-import { useBuiltin } from "../i18n/builtin";
+import { useBuiltin, useBuiltinName } from "../i18n/builtin";
 import { links } from "../shell/route";
 import { Markdown } from "../ui/Markdown";
 import { ErrorNote } from "../ui/Note";
@@ -41,7 +42,7 @@ export function ReviewPanel({ id, linked, onDecided }: Props) {
   const kind = useKindName();
   const outcome = useOutcomeName();
   const { data: review, error } = useApi("Review", [id]);
-  const execution = useApi("Timeline", [review?.execution ?? ""], { enabled: !!review }).data;
+  const execution = useApi("Timeline", [review?.execution ?? ""], { enabled: !!review && !review.delivery }).data;
   const nameOf = useNodeName(execution);
   const start = useRevision(execution).data?.nodes.find(({ type }) => type === "start")?.id;
   if (!review) {
@@ -51,6 +52,7 @@ export function ReviewPanel({ id, linked, onDecided }: Props) {
       </div>
     );
   }
+  if (review.delivery) return <DeliveryReview review={review} linked={linked} onDecided={onDecided} />;
   const open = review.status === "open";
   return (
     <section className="column" aria-label={kind(review)} data-testid="review" data-kind={review.kind}>
@@ -87,6 +89,7 @@ export function ReviewPanel({ id, linked, onDecided }: Props) {
           key={id}
           review={review}
           own={review.kind === "permission" && review.node === start}
+          verdict={!!execution?.delivery}
           keyed={linked}
           onDecided={onDecided}
         />
@@ -103,13 +106,14 @@ export function ReviewPanel({ id, linked, onDecided }: Props) {
 
 function Message({ review: { kind, message } }: { review: ReviewDetail }) {
   const say = useBuiltin();
+  const sayIfBuiltIn = useBuiltinName();
   // The header and the form say all that it would, unless it goes on to list commands.
   if ((kind === "output" && !message.includes("\n")) || kind === "route") return null;
   if (kind === "task" || kind === "question")
-    return <Markdown text={isBatons({ kind, message }) ? say(message) : message} />;
+    return <Markdown text={isBatons({ kind, message }) ? say(message) : sayIfBuiltIn(message)} />;
   // A command or an error has to be read exactly as it is.
   return (
-    <div className={["permission", "command", "output"].includes(kind) ? "card padded" : "prose"}>
+    <div className={["permission", "command", "check", "output"].includes(kind) ? "card padded" : "prose"}>
       <PlainText text={say(message)} />
     </div>
   );

@@ -7,7 +7,7 @@ import { api } from "../api/client";
 import type { InboxItem } from "../api/generated";
 import { useApi } from "../api/queries";
 import { useNodeName } from "../execution/revision";
-import { useBuiltin } from "../i18n/builtin";
+import { useBuiltin, useBuiltinName } from "../i18n/builtin";
 import { links, navigate } from "../shell/route";
 import { Empty, Loaded } from "../ui/Note";
 import { Page } from "../ui/Page";
@@ -64,7 +64,7 @@ export function ReviewsPage({ id }: { id: string }) {
     {
       j: () => show(reviews[at + 1]),
       k: () => show(reviews[Math.max(at - 1, 0)]),
-      o: current && (() => navigate(links.execution(current.execution))),
+      o: !!current?.execution && (() => navigate(links.execution(current.execution))),
       c: comment,
     },
     "jk",
@@ -125,6 +125,7 @@ function Row({ review, current, tabStop }: { review: InboxItem; current: boolean
   const kind = useKindName();
   const nameOf = useNodeName(review);
   const say = useBuiltin();
+  const name = useBuiltinName();
   const project = review.project.split(/[\\/]/).at(-1) || t("execution.rehearsal");
   return (
     <a
@@ -140,7 +141,7 @@ function Row({ review, current, tabStop }: { review: InboxItem; current: boolean
       <span className="lines">
         <span className="row">
           <span className="clip grow">
-            {nameOf(review.node)} · {kind(review)}
+            {review.delivery ? kind(review) : `${nameOf(review.node)} · ${kind(review)}`}
           </span>
           <span className="hint fixed">
             <Ago time={review.opened_at} />
@@ -148,7 +149,7 @@ function Row({ review, current, tabStop }: { review: InboxItem; current: boolean
         </span>
         <span className="hint">{review.title || (isBatons(review) ? say(review.message) : review.message)}</span>
         <span className="hint" title={review.project}>
-          {project} · {review.workflow}
+          {project} · {review.delivery ? say(review.workflow) : name(review.workflow)}
         </span>
       </span>
     </a>

@@ -29,9 +29,14 @@ const acceptLabels = {
   conflict: "reviews.continue",
   question: "reviews.answer",
   permission: "reviews.allow",
+  check: "inbox.goOnFailing",
+  landing: "reviews.continue",
 } as const;
 
 export const acceptLabel = (kind: string) => acceptLabels[kind as keyof typeof acceptLabels] ?? "reviews.accept";
+
+/** Whether an edit gives a check another command to run, rather than replacing an artifact. */
+export const editsCommand = ({ kind }: Review) => kind === "command" || kind === "check";
 
 const firstOfLine = new Map<string, string>();
 
@@ -76,6 +81,7 @@ export function toDecision(review: ReviewDetail, action: Step, answers: Answers)
     case "reject":
       return { action, reason: withComments(reason, comments), to };
     case "edit":
+      if (editsCommand(review)) return { action, text: text ?? review.command };
       return editsByFile(review, answers)
         ? { action, artifact, file: file.trim() }
         : { action, artifact, text: text ?? edited(review, answers)?.text ?? "" };

@@ -7,7 +7,7 @@ import { useBuiltin } from "../i18n/builtin";
 import { ModelInput } from "../settings/ModelInput";
 import { Choice, Field, Input, Select, TextArea } from "../ui/Form";
 import { PathInput } from "../ui/PathInput";
-import { type Answers, editable, edited, editsByFile } from "./decision";
+import { type Answers, editable, edited, editsByFile, editsCommand } from "./decision";
 
 interface Props {
   review: ReviewDetail;
@@ -29,6 +29,8 @@ function Reason({ label, answers, onChange, required }: Omit<Props, "review"> & 
   );
 }
 
+const legends = { question: "reviews.options", conflict: "inbox.settle", landing: "delivery.howToLand" } as const;
+
 export function AcceptFields({ review, answers, onChange }: Props) {
   const { t } = useTranslation();
   const say = useBuiltin();
@@ -38,14 +40,13 @@ export function AcceptFields({ review, answers, onChange }: Props) {
     <>
       {choices.length > 0 && (
         <fieldset className="choices">
-          <legend>
-            {t(kind === "question" ? "reviews.options" : kind === "conflict" ? "inbox.settle" : "reviews.wayOn")}
-          </legend>
+          <legend>{t(legends[kind as keyof typeof legends] ?? "reviews.wayOn")}</legend>
           {choices.map(({ id, label }) => (
             <Choice
               key={id}
               type={multiple ? "checkbox" : "radio"}
               name={review.id}
+              required={kind === "landing"}
               label={kind === "conflict" ? t(`inbox.sides.${id as "node"}`) : kind === "question" ? label : say(label)}
               checked={answers.picked.includes(id)}
               onChecked={(on) => onChange({ picked: on ? [...others(id), id] : others(id) })}
@@ -131,6 +132,21 @@ export function EditFields({ review, answers, onChange }: Props) {
   const { t } = useTranslation();
   const artifacts = editable(review);
   const artifact = edited(review, answers);
+  if (editsCommand(review)) {
+    return (
+      <Field label={t("editor.keys.run")} hint={t("inbox.commandHint")}>
+        <TextArea
+          className="mono"
+          rows={2}
+          required
+          spellCheck={false}
+          data-testid="edited"
+          value={answers.text ?? review.command}
+          onValue={(text) => onChange({ text })}
+        />
+      </Field>
+    );
+  }
   return (
     <>
       {artifacts.some(({ name }) => name !== "output") && (

@@ -8,6 +8,7 @@ import { useProject } from "../project/project";
 import { Button } from "../ui/Button";
 import { Empty, ErrorNote, Loaded } from "../ui/Note";
 import { Section } from "../ui/Page";
+import { Deliveries } from "./Deliveries";
 
 export function ProjectSettings() {
   const { t } = useTranslation();
@@ -22,6 +23,7 @@ export function ProjectSettings() {
   return (
     <>
       <DocumentsLink dir={project.dir} />
+      <Deliveries dir={project.dir} />
       <Permissions dir={project.dir} />
     </>
   );

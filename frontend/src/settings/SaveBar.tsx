@@ -1,10 +1,16 @@
+import type { UseMutationResult } from "@tanstack/react-query";
 import { Check } from "lucide-react";
 import { useTranslation } from "react-i18next";
 import { Button } from "../ui/Button";
 import { ErrorNote } from "../ui/Note";
-import type { useSaveSettings } from "./save";
 
-export function SaveBar({ save, changed }: { save: ReturnType<typeof useSaveSettings>; changed: boolean }) {
+export function SaveBar({
+  save,
+  changed,
+}: {
+  save: Pick<UseMutationResult, "error" | "isPending" | "isSuccess">;
+  changed: boolean;
+}) {
   const { t } = useTranslation();
   return (
     <div className="save-bar stack tight">

@@ -13,12 +13,13 @@ import { Prices } from "./Prices";
 import { ProjectSettings } from "./ProjectSettings";
 import { settingsParts } from "./parts";
 import { Storage } from "./Storage";
+import { Teams } from "./Teams";
 
 export function SettingsPage({ id }: { id: string }) {
   const { t } = useTranslation();
   const part = settingsParts.find((part) => part === id) ?? "agents";
   const settings = useApi("Settings", []);
-  const forms = { agents: Agents, budgets: Budgets, guards: Guards, prices: Prices, storage: Storage };
+  const forms = { agents: Agents, budgets: Budgets, guards: Guards, prices: Prices, storage: Storage, teams: Teams };
   const Form = part !== "project" && part !== "appearance" && forms[part];
   return (
     <Page title={t("nav.settings")}>

@@ -1,1 +1,10 @@
-export const settingsParts = ["agents", "budgets", "guards", "prices", "project", "storage", "appearance"] as const;
+export const settingsParts = [
+  "agents",
+  "budgets",
+  "guards",
+  "prices",
+  "teams",
+  "project",
+  "storage",
+  "appearance",
+] as const;

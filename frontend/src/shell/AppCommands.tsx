@@ -11,6 +11,7 @@ import {
   Inbox,
   Languages,
   LayoutGrid,
+  PackageCheck,
   Plus,
   Settings,
   SquareKanban,
@@ -21,6 +22,7 @@ import { flushSync } from "react-dom";
 import { useTranslation } from "react-i18next";
 import { inWindow, transport } from "../api/client";
 import { useAction } from "../api/queries";
+import { goToBox } from "../delivery/wanted";
 import { language, languages } from "../i18n";
 import { ImportDialog } from "../moving/ImportDialog";
 import { beginImport } from "../moving/importing";
@@ -59,6 +61,7 @@ export function AppCommands() {
   const go = (link: string) => () => navigate(link);
   const bound = (keys: string) => (inWindow ? keys : undefined); // by the menu bar; a browser keeps them for itself
   const inMenu: Record<string, Command> = {
+    deliver: { title: t("delivery.title"), icon: PackageCheck, run: goToBox },
     new: { title: t("workbench.new"), icon: Plus, keys: bound("Mod+N"), run: go(links.workflow("new")) },
     open: { title: t("workbench.open"), icon: FileUp, keys: bound("Mod+O"), run: open.ask },
     import: { title: t("workbench.importDialog"), icon: FileInput, run: copy.ask },

@@ -111,6 +111,11 @@ function usePlaces(text: string) {
     placeholderData: keepPreviousData,
     gcTime: 0,
   });
+  const deliveries = useApi("DeliveryBoard", [{ text, limit: 2 }], {
+    enabled: !!text,
+    placeholderData: keepPreviousData,
+    gcTime: 0,
+  });
   const link = (to: string, icon: Entry["icon"], title: string, detail?: string): Entry => ({
     title,
     icon,
@@ -121,9 +126,14 @@ function usePlaces(text: string) {
     reviews: (useApi("Reviews", []).data ?? []).map(({ id, workflow, node }) =>
       link(links.review(id), Hand, workflow, node),
     ),
-    tasks: ((text && board.data?.cards) || []).map(({ id, title, slug }) =>
-      link(links.task(id), SquareKanban, title, slug),
-    ),
+    tasks: [
+      ...((text && board.data?.cards) || []).map(({ id, title, slug }) =>
+        link(links.task(id), SquareKanban, title, slug),
+      ),
+      ...((text && deliveries.data?.cards) || []).map(({ delivery, key, requirement, title }) =>
+        link(links.card(delivery, key), SquareKanban, title, [...new Set([requirement, key])].join(" · ")),
+      ),
+    ],
     workflows: [
       ...files.map(({ path, name }) => link(links.workflow(path), FileCode, name, path.slice((dir?.length ?? 0) + 1))),
       ...saved.map(({ id, name }) => link(links.workflow(id), Workflow, name)),

@@ -13,6 +13,8 @@ export const links = {
   costs: "#/costs",
   board: "#/board",
   task: (id: string) => `#/board/${encodeURIComponent(id)}`,
+  card: (delivery: string, key: string) =>
+    `#/board/delivery/${encodeURIComponent(delivery)}/${encodeURIComponent(key)}`,
   workflow: (ref: string) => `#/workflows/${encodeURIComponent(ref)}`,
   execution: (id: string) => `#/executions/${encodeURIComponent(id)}`,
   review: (id: string) => `#/reviews/${encodeURIComponent(id)}`,

@@ -3,6 +3,7 @@ import { type ReactNode, useState } from "react";
 import { useTranslation } from "react-i18next";
 import type { Usage, UsageRow } from "../api/generated";
 import { useFormat } from "../i18n";
+import { useBuiltinName } from "../i18n/builtin";
 import { links } from "../shell/route";
 import { Button } from "../ui/Button";
 import { Bar } from "./Bar";
@@ -60,11 +61,13 @@ export function UsageTable({ usage, groups, measure }: { usage: Usage; groups: G
 
 function Rows({ by, rows, label, currency, measure }: Group & { currency: string; measure?: Measure }) {
   const { t } = useTranslation();
+  const say = useBuiltinName();
   const [open, setOpen] = useState(false);
   const limit = measure && !open ? firstRows : mostRows;
   const shown = (measure || rows.length > limit ? largestFirst(rows, measure ?? "tokens") : rows).slice(0, limit);
   const scale = measure ? scaleOf(rows, measure) : 0;
-  const nameOf = (row: UsageRow) => (by === "role" && row.checks ? t("costs.checks") : row.name || t("costs.unknown"));
+  const nameOf = (row: UsageRow) =>
+    by === "role" && row.checks ? t("costs.checks") : (by === "role" ? say(row.name) : row.name) || t("costs.unknown");
   return (
     <tbody data-testid={`by-${by}`}>
       <tr>

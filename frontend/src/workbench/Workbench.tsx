@@ -1,6 +1,7 @@
 import "./workbench.css";
 import { FileInput, FileUp, Plus } from "lucide-react";
 import { useTranslation } from "react-i18next";
+import { DeliverBox } from "../delivery/DeliverBox";
 import { DocumentsLink } from "../documents/DocumentsLink";
 import { ImportOffer } from "../moving/ImportOffer";
 import { useProject } from "../project/project";
@@ -53,6 +54,7 @@ export function Workbench() {
         <div className="sections workbench">
           <ImportOffer />
           <NoAgent />
+          <DeliverBox />
           <FirstSteps />
           <ProjectWorkflows />
           {project && <DocumentsLink dir={project.dir} />}

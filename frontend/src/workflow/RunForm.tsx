@@ -89,7 +89,7 @@ export function RunForm({ workflow }: { workflow: Workflow }) {
         {workflow.inputs.map((input) => (
           <div key={input.name} className="stack tight" data-input={input.name}>
             <RunInputField
-              input={input}
+              input={{ ...input, label: describe(input.label) }}
               required={input.required && !rehearse}
               value={typed[input.name] ?? input.default ?? ""}
               onValue={(value) => setTyped({ ...typed, [input.name]: value })}

@@ -1,5 +1,6 @@
 import { agents } from "./agents";
 import { attempts } from "./attempts";
+import { delivery, tierWords } from "./delivery";
 import { fragments } from "./fragments";
 import { library } from "./library";
 import { moving } from "./moving";
@@ -15,10 +16,20 @@ const wrappers: [string, string][] = [
 
 /**
  * Baton's messages, by their Go format strings. In the Chinese, $1 is the first argument as it is, and
- * @1 is that argument translated in turn, for one that Baton words itself; &1 is a list of alternatives.
+ * @1 is that argument translated in turn, for one that Baton words itself; &1 is a list of alternatives,
+ * and #1 a name that may be built in.
  * %i stands for a %s that holds one word, such as a node's id. The first that fits is used.
  */
-export const messages = [...wrappers, ...moving, ...standard, ...problems, ...refusals, ...agents, ...attempts];
+export const messages = [
+  ...wrappers,
+  ...delivery,
+  ...moving,
+  ...standard,
+  ...problems,
+  ...refusals,
+  ...agents,
+  ...attempts,
+];
 
 export const verb = /%(?:\[\d\])?(?:\.\d+)?([sqdvwi])/g;
 
@@ -40,9 +51,10 @@ function translate(text: string, among: typeof whole): string | undefined {
   const fit = among.find(({ pattern }) => pattern.test(text));
   const parts = fit?.pattern.exec(text);
   return fit?.chinese
-    .replace(/([$@&])([1-9])/g, (_, mark, number) => {
+    .replace(/([$@&#])([1-9])/g, (_, mark, number) => {
       const argument = parts?.[number] ?? "";
       if (mark === "$") return argument;
+      if (mark === "#") return nameInChinese(argument);
       const words = mark === "&" ? argument.replaceAll(", ", "、").replace(" or ", " 或 ") : argument;
       return wordsInChinese(words);
     });
@@ -59,8 +71,10 @@ function asSentence(text: string): string | undefined {
   return chinese && `${chinese}。`;
 }
 
+const names = new Map(Object.entries({ ...tierWords, ...library }));
+
 /** Translates a built-in name or description, and nothing else. */
-export const nameInChinese = (text: string) => (Object.hasOwn(library, text) ? (library[text] as string) : text);
+export const nameInChinese = (text: string) => names.get(text) ?? text;
 
 /** Translates what Baton itself wrote. Any other text comes back as it is. */
 export function inChinese(text: string): string {

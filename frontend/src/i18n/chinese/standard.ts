@@ -66,8 +66,8 @@ export const standard: [string, string][] = [
   ["Where they conflict, keep the project's", "冲突之处保留项目的版本"],
   ["Where they conflict, take those of %s", "冲突之处采用 $1 的版本"],
   ["I have settled them in the copy", "我已在副本中解决"],
-  ["Go on to %s", "前往 $1"],
-  ["Go back to %s", "回到 $1"],
+  ["Go on to %s", "前往 #1"],
+  ["Go back to %s", "回到 #1"],
   ["Take no edge, and let the rest go on", "不走任何连线，让其余部分继续"],
   [
     "The changes of %s conflict with the project's in %s. Nothing has been merged. Its copy, %s, now has both, with conflict markers where they differ: settle them there, and leave no marker.",
