@@ -45,6 +45,18 @@ export const delivery: [string, string][] = [
   ["An agent asked for %s, which is raised to %s.", "智能体要求 $1 档，已提升为 $2 档。"],
   ["Triage picked %s, and %s was asked for.", "分诊选择了 $1 档，人工指定为 $2 档。"],
   ["The reply holds no JSON.%s", "回复中没有 JSON。"],
+  [
+    "Execution %s only ran the check before a merge. To run that again, merge from the delivery's review.",
+    "执行 $1 只是合并前的检查。要再次运行，请从交付的审核中合并。",
+  ],
+  [
+    "This delivery has gone on in execution %s, which may have changed its files. Resume or rework that one.",
+    "此交付已在执行 $1 中继续，文件可能已有改动。请继续或返工那次执行。",
+  ],
+  [
+    "Execution %s is the latest of a delivery that has not landed. Land the delivery, or close its requirement, first.",
+    "执行 $1 是一项尚未合入的交付的最新执行。请先合入该交付，或关闭其需求。",
+  ],
   ["the agent did not answer within %s", "智能体未在 $1 内回答"],
   ["The requirement is empty. Say in a sentence what you want.", "需求为空。请用一句话说明你想要什么。"],
   [
