@@ -18,7 +18,9 @@ while IFS=: read -r file name; do
   name=${name#func }
   [[ $name =~ $pattern ]] || continue
   # By default Go spends up to a minute on shortening each input that reaches new code.
-  if output=$(go test "./${file%/*}" -run '^$' -fuzz "^$name\$" -fuzztime "${seconds}s" -fuzzminimizetime 20x 2>&1); then
+  # It also sometimes reports the end of its own time as a failure, with no failing input.
+  if output=$(go test "./${file%/*}" -run '^$' -fuzz "^$name\$" -fuzztime "${seconds}s" -fuzzminimizetime 20x 2>&1) ||
+    [[ $output == *$'s)\n    context deadline exceeded\nFAIL'* ]]; then
     printf '%-14s %-28s %9s inputs\n' "$name" "${file%/*}" "$(sed -n 's/.*execs: \([0-9]*\).*/\1/p' <<<"$output" | tail -n 1)"
   else
     printf '%-14s %-28s FAILED\n%s\n' "$name" "${file%/*}" "$output"

@@ -15,6 +15,7 @@ import (
 )
 
 func addReports(f *testing.F) {
+	f.Helper()
 	paths, err := filepath.Glob("testdata/*/*.md")
 	require.NoError(f, err)
 	require.NotEmpty(f, paths)

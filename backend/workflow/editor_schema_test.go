@@ -60,7 +60,7 @@ func TestEditorSchema(t *testing.T) {
 			around("{type: agent, contract: {verdit: v.md}}", ""):           "'verdit'",
 			around("{type: agent, review: {action: accept}}", ""):           "'action'",
 			around("{type: map, over: '[1]', each: {type: end}}", ""):       "/nodes/a/each/type",
-			around("{type: agent}", "wehn: 'true'"):                         "'wehn'",
+			around("{type: agent}", "wen: 'true'"):                          "'wen'",
 			around("{type: agent}", "") + "inputs: {a: {lable: x}}":         "'lable'",
 			strings.Replace(around("{type: agent}", ""), "edges", "egs", 1): "'egs'",
 		} {

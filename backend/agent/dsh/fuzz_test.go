@@ -61,9 +61,9 @@ func FuzzFrames(f *testing.F) {
 			}
 			if news.event != nil {
 				r.handleEvent(r.root, news.event)
-				once := []any{reported, r.reply, r.err}
+				want := []any{reported, r.reply, r.err}
 				r.handleEvent(r.root, news.event)
-				require.Equal(t, once, []any{reported, r.reply, r.err})
+				require.Equal(t, want, []any{reported, r.reply, r.err})
 			}
 		}
 	})
