@@ -40,6 +40,16 @@ func TestIsolatedWritersRunSideBySideAndMergeWithTheUsersEdits(t *testing.T) {
 	require.NoDirExists(t, filepath.Join(testrig.Dirs(u.env).Data, "executions", done.ID, "copies"))
 }
 
+func TestANodeFindsNothingOfAnEarlierCopyButTheWorkThatWasMerged(t *testing.T) {
+	u := newUser(t, `
+  first: {type: check, access: ["*.md"], run: "echo a > a.md; echo x > refused.txt; echo x >> list.txt; mkdir deps; touch deps/x; git branch secret"}
+  second: {type: check, access: ["*.md"], run: "{ ls; git status -s --ignored; git branch --list secret; } | xargs > ../seen; mv ../seen b.md"}
+edges: [{from: start, to: first}, {from: first, to: second}, {from: second, to: end}]`)
+	u.sh(nine + "echo deps > .gitignore; " + commitAll)
+	u.do(0, "run", "flow.yaml")
+	require.Equal(t, "a.md flow.yaml list.txt ?? a.md", strings.TrimSpace(u.read("b.md")))
+}
+
 // conflicted returns a user whose isolated node has changed line 1 and 9, while the user changed line 1.
 func conflicted(t *testing.T, keys string, script ...testrig.Rule) (*user, service.Review) {
 	t.Helper()

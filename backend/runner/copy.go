@@ -13,6 +13,8 @@ import (
 	"sync"
 	"time"
 
+	"golang.org/x/sync/errgroup"
+
 	"baton/backend/contract"
 	"baton/backend/engine"
 	"baton/backend/store"
@@ -21,6 +23,8 @@ import (
 	"baton/backend/workspace/isolation"
 	"baton/backend/workspace/snapshot"
 )
+
+const removalWorkers = 4
 
 // isolated is a node's own copy of the working directory. Its attempts share it, so a retry goes on
 // from where the last one got to, and only work that succeeded is merged.
@@ -32,6 +36,7 @@ type isolated struct {
 	controls isolation.Fingerprint
 	stamps   map[string]string
 	written  []string
+	kept     snapshot.ID // the copy, as the work left it
 }
 
 func (r *Runner) copiesOf(id string) string { return filepath.Join(r.Home(id), "copies") }
@@ -52,6 +57,7 @@ func (a *attempt) enterCopy(project *snapshot.Project) (place, error) {
 	c := &isolated{attempt: a, project: project, copy: a.driver.CopyOf(project, a.execution.ID, a.Path)}
 	c.tenancy, _ = tenancy.(*sync.Mutex)
 	c.tenancy.Lock()
+	a.driver.spares.withdraw(c.tenancy)
 	if err := c.prepare(); err != nil {
 		c.leave()
 		return nil, err
@@ -80,7 +86,7 @@ func (c *isolated) prepare() error {
 	if err != nil {
 		return err
 	}
-	if err := c.copy.Fill(c.ctx, isolation.FillOptions{Owner: c.execution.ID, Visit: visit, From: from, Setup: setup, Run: c.runSetup}); err != nil {
+	if err := c.fill(isolation.FillOptions{Owner: c.execution.ID, Visit: visit, From: from, Setup: setup, Run: c.runSetup}); err != nil {
 		return fmt.Errorf("make a copy of %s: %w", c.execution.Dir, err)
 	}
 	return c.noteUnmerged(c.ctx, snapshot.Span{}) // so that a crash leaves word of the copy
@@ -105,6 +111,7 @@ func (c *isolated) observe(*engine.Finished) ([]string, error) {
 	if err != nil {
 		return nil, fmt.Errorf("take a snapshot of the copy: %w", err)
 	}
+	c.kept = span.To
 	changes, err := c.project.Changes(ctx, span.From, span.To)
 	for _, change := range changes {
 		c.written = append(c.written, change.Path)
@@ -127,9 +134,8 @@ func (c *isolated) deliver(f *engine.Finished) error {
 	err := c.driver.Store.Write(ctx, func(q *db.Queries) error {
 		return q.DropUnmerged(ctx, db.DropUnmergedParams{Execution: c.execution.Seq, Node: c.Path, Visit: int64(c.Visit)})
 	})
-	// Other nodes keep theirs, set up, for another round; a map's items are too many for that.
-	if err == nil && strings.Contains(c.Path, "[") {
-		_, _ = c.copy.Remove(ctx, c.execution.ID) // the end of the execution tries again
+	if err == nil {
+		c.offer(ctx)
 	}
 	return err
 }
@@ -177,7 +183,8 @@ func (r *Runner) RemoveCopies(ctx context.Context, execution *db.Execution) erro
 	if err != nil {
 		return err
 	}
-	var kept error
+	var removing errgroup.Group
+	removing.SetLimit(removalWorkers)
 	removed := map[string]bool{}
 	for _, attempt := range slices.Backward(attempts) {
 		home := r.copyHome(execution.ID, attempt.Node)
@@ -190,18 +197,18 @@ func (r *Runner) RemoveCopies(ctx context.Context, execution *db.Execution) erro
 		at := slices.IndexFunc(unmerged, func(u db.Unmerged) bool {
 			return u.Node == attempt.Node && u.Visit == attempt.Visit && u.LandedAt == nil
 		})
-		span, err := c.Remove(ctx, execution.ID)
-		if err == nil && at >= 0 {
+		removing.Go(func() error {
+			span, err := c.Remove(ctx, execution.ID)
+			if err != nil || at < 0 {
+				return err
+			}
 			row := unmerged[at]
 			row.Base, row.Tip = span.From, span.To
-			err = r.Store.Write(ctx, func(q *db.Queries) error { return q.PutUnmerged(ctx, db.PutUnmergedParams(row)) })
-		}
-		if err != nil {
-			kept = errors.Join(kept, err)
-		}
+			return r.Store.Write(ctx, func(q *db.Queries) error { return q.PutUnmerged(ctx, db.PutUnmergedParams(row)) })
+		})
 	}
-	if kept != nil {
-		return kept
+	if err := removing.Wait(); err != nil {
+		return err
 	}
 	return workspace.RemoveTree(r.copiesOf(execution.ID))
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -13,6 +14,7 @@ import (
 
 	"baton/backend/engine"
 	"baton/backend/store"
+	"baton/backend/workspace/isolation"
 )
 
 const (
@@ -39,7 +41,9 @@ type driver struct {
 	// Its attempts share these.
 	view                liveView // of the working directory, for whoever holds that
 	settingUp           sync.Mutex
-	tenancies           sync.Map           // a mutex for each node's copy
+	proposed            atomic.Pointer[isolation.Setup] // for a branch
+	tenancies           sync.Map                        // a mutex for each node's copy
+	spares              spares
 	unrecorded, reduced sync.Once          // notices that are given once
 	compared            sync.Once          // the project's documents with a branch's
 	warned              sync.Map           // the texts given to warnOnce

@@ -11,11 +11,7 @@ import (
 
 // allowedSetup returns what a copy of the project needs, provided that a person has allowed exactly that.
 func (a *attempt) allowedSetup() (isolation.Setup, error) {
-	project, err := a.driver.Vault.Project(a.execution.Project)
-	if err != nil {
-		return isolation.Setup{}, err
-	}
-	setup, err := isolation.Propose(a.ctx, project)
+	setup, err := a.proposeSetup()
 	if err != nil || setup.Empty() {
 		return setup, err
 	}
@@ -25,6 +21,22 @@ func (a *attempt) allowedSetup() (isolation.Setup, error) {
 	}
 	a.warn("It works without the project's dependencies and .env files, because nobody has allowed that set-up as it now is.")
 	return isolation.Setup{}, nil
+}
+
+// proposeSetup looks only once for a branch, whose nodes do not change the project itself.
+func (a *attempt) proposeSetup() (isolation.Setup, error) {
+	if known := a.driver.proposed.Load(); known != nil {
+		return *known, nil
+	}
+	project, err := a.driver.Vault.Project(a.execution.Project)
+	if err != nil {
+		return isolation.Setup{}, err
+	}
+	setup, err := isolation.Propose(a.ctx, project)
+	if err == nil && a.execution.Branch != nil {
+		a.driver.proposed.Store(&setup)
+	}
+	return setup, err
 }
 
 func (a *attempt) runSetup(ctx context.Context, dir, command string) error {

@@ -7,7 +7,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"baton/backend/contract"
@@ -55,15 +54,11 @@ func (a *attempt) lockDir() (release func(), err error) {
 func (r *Runner) busyIn(ctx context.Context, dir string) (ids []string) {
 	busy, _ := r.Store.Queries().BusyExecutions(ctx)
 	for _, execution := range busy {
-		if within(dir, execution.Dir) || within(execution.Dir, dir) {
+		if workspace.Nested(dir, execution.Dir) {
 			ids = append(ids, execution.ID)
 		}
 	}
 	return ids
-}
-
-func within(path, dir string) bool {
-	return path == dir || strings.HasPrefix(path, strings.TrimSuffix(dir, string(filepath.Separator))+string(filepath.Separator))
 }
 
 // takeTurn waits until the attempt has the working directory to itself, and notes what is in it.

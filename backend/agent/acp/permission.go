@@ -3,18 +3,15 @@ package acp
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"io/fs"
 	"maps"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	sdk "github.com/coder/acp-go-sdk"
 
 	"baton/backend/agent"
+	"baton/backend/workspace"
 )
 
 type permissionRequest struct {
@@ -90,9 +87,9 @@ func (c *call) describe(turn agent.Turn) (permission string, within bool) {
 	if command := c.command(); c.kind == sdk.ToolKindExecute && command != "" {
 		dir, place := turn.Dir, ""
 		if named := asText(c.argument("directory", "workdir", "cwd", "dir_path")); named != "" {
-			dir = resolve(turn.Dir, named)
+			dir = workspace.From(turn.Dir, named)
 		}
-		if name, _ := locate(turn.Dir, dir); name != "." {
+		if name, _ := workspace.Locate(turn.Dir, dir); name != "." {
 			place = " in " + name
 		}
 		return fmt.Sprintf("run%s: %s", place, command), !turn.ReadOnly && staysInside(command, dir, turn.Dir)
@@ -135,7 +132,7 @@ func (c *call) changes(dir string) (inside, outside []string) {
 		return nil, nil
 	}
 	for _, path := range append(slices.Clip(c.paths), asText(c.argument("file_path", "path"))) {
-		switch name, within := locate(dir, resolve(dir, path)); {
+		switch name, within := workspace.Locate(dir, workspace.From(dir, path)); {
 		case path == "" || slices.Contains(inside, name) || slices.Contains(outside, name):
 		case within:
 			inside = append(inside, name)
@@ -157,40 +154,4 @@ func (r *run) audit(c *call) {
 			"%s changed %s without asking, though it may only read, so Baton halted it. Check that change, and set the agent's own settings to ask before it edits.",
 			r.peer.name(), strings.Join(inside, ", "))})
 	}
-}
-
-// resolve does not clean the path, because what ".." means depends on the links before it.
-func resolve(dir, path string) string {
-	if filepath.IsAbs(path) || strings.HasPrefix(path, "~") || filepath.VolumeName(path) != "" || path != "" && os.IsPathSeparator(path[0]) {
-		return path
-	}
-	return dir + string(filepath.Separator) + path
-}
-
-// locate reports whether path is inside dir even when links are followed, and names it relative to
-// dir if so.
-func locate(dir, path string) (name string, inside bool) {
-	root, err := os.OpenRoot(dir)
-	if err != nil {
-		return path, false
-	}
-	defer root.Close()
-	physical, _ := filepath.EvalSymlinks(dir)
-	for _, base := range []string{dir, cmp.Or(physical, dir)} {
-		rest, ok := strings.CutPrefix(filepath.FromSlash(path+"/"), filepath.Clean(base)+string(filepath.Separator))
-		if !ok {
-			continue
-		}
-		rest = filepath.FromSlash("./") + strings.TrimRight(rest, string(filepath.Separator))
-		// Both readings must stay inside: the system's, and that of a program that cleans the path first.
-		if stays(root, rest) && stays(root, filepath.Clean(rest)) {
-			return filepath.ToSlash(filepath.Clean(rest)), true
-		}
-	}
-	return path, false
-}
-
-func stays(root *os.Root, name string) bool {
-	_, err := root.Stat(name)
-	return err == nil || errors.Is(err, fs.ErrNotExist)
 }

@@ -12,6 +12,7 @@ import (
 
 	"baton/backend/agent"
 	"baton/backend/agent/agenttest"
+	"baton/backend/workspace"
 )
 
 // project returns a folder with a subfolder, and a link named out that leads outside.
@@ -56,7 +57,7 @@ func TestAccess(t *testing.T) {
 	t.Run("AFolderReachedByALinkIsTheSame", func(t *testing.T) {
 		link := filepath.Join(t.TempDir(), "link")
 		require.NoError(t, os.Symlink(dir, link))
-		name, inside := locate(link, filepath.Join(dir, "a.go"))
+		name, inside := workspace.Locate(link, filepath.Join(dir, "a.go"))
 		assert.True(t, inside)
 		assert.Equal(t, "a.go", name)
 	})

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"baton/backend/workspace"
 )
 
 var (
@@ -62,7 +64,7 @@ func (s *shellWalk) allowsAll(statements []*syntax.Stmt) bool {
 }
 
 func (s *shellWalk) inside(file string) bool {
-	_, inside := locate(s.root, resolve(s.dir, file))
+	_, inside := workspace.Locate(s.root, workspace.From(s.dir, file))
 	return inside || slices.Contains(notFiles, file)
 }
 
@@ -86,7 +88,7 @@ func (s *shellWalk) allows(words []string) bool {
 		if len(operands) == 0 {
 			return false
 		}
-		s.dir = resolve(s.dir, operands[0])
+		s.dir = workspace.From(s.dir, operands[0])
 		return s.inside(".") // any program may write where it stands
 	case len(operands) == 0:
 		return true

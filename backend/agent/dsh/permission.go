@@ -5,10 +5,10 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"os"
 	"path/filepath"
 
 	"baton/backend/agent"
+	"baton/backend/workspace"
 )
 
 // approve decides a request to go beyond DSH's sandbox.
@@ -50,8 +50,12 @@ func describe(turn agent.Turn, q *request, made call) (permission string, within
 		}
 		permission = fmt.Sprintf("run %s: %s", reach, text("command"))
 	case (tool == "write" || tool == "edit") && text("file_path") != "":
-		var path string
-		path, within = locate(turn.Dir, text("file_path"))
+		path := text("file_path")
+		name, inside := workspace.Locate(turn.Dir, workspace.From(turn.Dir, path))
+		// The system and DSH might read a path that is not clean differently.
+		if within = inside && path == filepath.Clean(path); within {
+			path = name
+		}
 		permission = "write the file " + path
 	case args == nil:
 		permission = fmt.Sprintf("use %s: %s", tool, q.Reason)
@@ -62,22 +66,4 @@ func describe(turn agent.Turn, q *request, made call) (permission string, within
 		permission = fmt.Sprintf("use %s with %s", tool, sorted)
 	}
 	return permission, within && mode != "" && !turn.ReadOnly
-}
-
-// locate reports whether a file is inside dir, and names it relative to dir if so. A path that
-// leaves by a link, or that the system and DSH might read differently, is not inside.
-func locate(dir, file string) (name string, inside bool) {
-	name = file
-	if filepath.IsAbs(file) {
-		name, _ = filepath.Rel(dir, file)
-	}
-	root, err := os.OpenRoot(dir)
-	if err != nil {
-		return file, false
-	}
-	defer root.Close()
-	if _, err := root.Stat(name); !filepath.IsLocal(name) || file != filepath.Clean(file) || file[0] == '~' || err != nil && !os.IsNotExist(err) {
-		return file, false
-	}
-	return filepath.ToSlash(name), true
 }

@@ -156,8 +156,12 @@ func (b *Branch) adopt(ctx context.Context, h *history, c commit) error {
 }
 
 func commitTree(ctx context.Context, call git.Call, tree string, messages []string, parents ...string) (string, error) {
+	config, err := call.ReadConfig(ctx)
+	if err != nil {
+		return "", err
+	}
 	for key, fallback := range map[string]string{"user.name": "Baton", "user.email": "baton@localhost"} {
-		if value, _ := call.Text(ctx, "config", "--get", key); value == "" {
+		if value, _ := config.Get(key); value == "" {
 			call.Config = append(call.Config, key+"="+fallback)
 		}
 	}

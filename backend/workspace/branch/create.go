@@ -48,8 +48,11 @@ func Create(ctx context.Context, options CreateOptions) (*Branch, error) {
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		err = b.begin(ctx, options)
-	case err == nil && (b.state.Name != options.Name || b.state.Removed):
+	case err != nil:
+	case b.state.Name != options.Name || b.state.Removed:
 		err = fmt.Errorf("%s has been used for the branch %q; choose another folder", b.home, b.state.Name)
+	case b.state.Seen == "":
+		err = b.beginAgain(ctx)
 	}
 	if err == nil && b.state.Seen == "" {
 		err = b.fill(ctx, options)
@@ -98,10 +101,15 @@ func (b *Branch) fill(ctx context.Context, options CreateOptions) error {
 	if err := b.checkOut(ctx); err != nil {
 		return fmt.Errorf("make the worktree: %w", err)
 	}
-	if options.FromEdits {
-		if err := b.bringEdits(ctx); err != nil {
-			return fmt.Errorf("bring your uncommitted edits to the worktree: %w", err)
+	if !options.FromEdits {
+		var err error
+		if b.state.Seen, err = b.user().Text(ctx, "rev-parse", b.state.Tip+"^{tree}"); err != nil {
+			return err
 		}
+		return b.save()
+	}
+	if err := b.bringEdits(ctx); err != nil {
+		return fmt.Errorf("bring your uncommitted edits to the worktree: %w", err)
 	}
 	return b.setAside(ctx)
 }
@@ -128,7 +136,8 @@ func (b *Branch) setAside(ctx context.Context) error {
 	return b.remember(ctx, b.state.Tip, seen)
 }
 
-func (b *Branch) checkOut(ctx context.Context) error {
+// beginAgain leaves things as begin does, after a Create that was cut short.
+func (b *Branch) beginAgain(ctx context.Context) error {
 	if err := b.dropWorktree(ctx); err != nil {
 		return err
 	}
@@ -136,12 +145,14 @@ func (b *Branch) checkOut(ctx context.Context) error {
 	if err == nil && at == "" {
 		err = b.createRef(ctx)
 	}
-	if err != nil {
-		return err
-	}
+	return err
+}
+
+func (b *Branch) checkOut(ctx context.Context) error {
 	if err := b.user().Run(ctx, "worktree", "add", "-q", "--no-checkout", "--", b.root(), b.state.Name); err != nil {
 		return err
 	}
+	var err error
 	if b.state.GitDir, err = (git.Call{Program: b.program, Dir: b.root()}).Text(ctx, "rev-parse", "--absolute-git-dir"); err != nil {
 		return err
 	}

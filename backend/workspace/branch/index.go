@@ -54,10 +54,13 @@ func stage(ctx context.Context, index git.Call, added []string, wanted func(path
 			added = append(added, path)
 		}
 	}
-	if err := feed(index, gone).Run(ctx, "update-index", "--force-remove", "-z", "--stdin"); err != nil {
-		return "", err
+	if len(gone) > 0 {
+		err = feed(index, gone).Run(ctx, "update-index", "--force-remove", "-z", "--stdin")
 	}
-	if err := feed(index, added).Run(ctx, "update-index", "--add", "--remove", "--replace", "-z", "--stdin"); err != nil {
+	if len(added) > 0 && err == nil {
+		err = feed(index, added).Run(ctx, "update-index", "--add", "--remove", "--replace", "-z", "--stdin")
+	}
+	if err != nil {
 		return "", err
 	}
 	return index.Text(ctx, "write-tree")

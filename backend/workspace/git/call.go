@@ -28,7 +28,7 @@ type Call struct {
 	Env      []string // NAME=value, such as GIT_AUTHOR_NAME
 
 	// Own says that only Baton writes GitDir. The user's and the system's config then go unread,
-	// and the call saves the process that looks for programs named in config.
+	// and the call does not look for programs named in config.
 	Own bool
 }
 
@@ -78,14 +78,14 @@ func (c Call) Text(ctx context.Context, verb string, args ...string) (string, er
 
 // Pipe sends what git prints to stdout, as it comes.
 func (c Call) Pipe(ctx context.Context, stdout io.Writer, verb string, args ...string) error {
-	disarmed, err := c.disarm(ctx, verb)
+	disarmed, confinement, err := c.disarm(ctx, verb)
 	if err != nil {
 		return err
 	}
 	var stderr bytes.Buffer
 	cmd := exec.CommandContext(ctx, c.Program.path, slices.Concat([]string{"--no-pager", verb}, safeFlags[verb], args)...)
 	cmd.Dir = cmp.Or(c.Dir, c.WorkTree, c.GitDir)
-	cmd.Env = c.environment(verb, disarmed)
+	cmd.Env = append(c.environment(verb, disarmed), confinement...)
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = c.Stdin, stdout, &stderr
 	cmd.WaitDelay = stopGrace
 
@@ -108,8 +108,7 @@ func (c Call) environment(verb string, disarmed []setting) []string {
 		env = append(env, "GIT_LITERAL_PATHSPECS=1")
 	}
 	if c.Own {
-		// Git for Windows understands /dev/null here, and refuses NUL.
-		env = append(env, "GIT_CONFIG_NOSYSTEM=1", "GIT_CONFIG_GLOBAL=/dev/null", "GIT_ATTR_NOSYSTEM=1")
+		env = append(env, noSystemConfig, noGlobalConfig, "GIT_ATTR_NOSYSTEM=1")
 	}
 	for name, path := range map[string]string{"GIT_DIR": c.GitDir, "GIT_WORK_TREE": c.WorkTree, "GIT_INDEX_FILE": c.Index} {
 		if path != "" {

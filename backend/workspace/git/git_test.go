@@ -84,6 +84,42 @@ func TestCall(t *testing.T) {
 	})
 }
 
+func TestReadConfig(t *testing.T) {
+	home := t.TempDir()
+	call := setup(t, "HOME="+home)
+	call.GitDir = filepath.Join(call.Dir, ".git")
+	read := func() *git.Config {
+		config, err := call.ReadConfig(t.Context())
+		require.NoError(t, err)
+		return config
+	}
+	snapshottest.Git(t, call.Dir, "config", "extensions.worktreeConfig", "true")
+	snapshottest.Git(t, call.Dir, "config", "include.path", "near")
+	snapshottest.Git(t, call.Dir, "config", "--add", "include.path", "~/far")
+
+	for _, file := range [][2]string{
+		{home, ".config/git/config"}, {home, ".gitconfig"}, {call.GitDir, "near"}, {home, "far"}, {call.GitDir, "config.worktree"},
+	} {
+		for _, value := range []string{"made", "edit"} {
+			read()
+			assert.Same(t, read(), read(), "git is not asked again while nothing changes")
+			snapshottest.Write(t, file[0], file[1], "[a]\nb = "+value+file[1])
+			got, _ := read().Get("a.b")
+			assert.Equal(t, value+file[1], got)
+		}
+	}
+
+	t.Run("follows what is included only on a branch", func(t *testing.T) {
+		snapshottest.Write(t, call.GitDir, "side", "[only]\nhere")
+		require.NoError(t, call.Run(t.Context(), "config", "includeIf.onbranch:side.path", "side"))
+		read()
+		read()
+		require.NoError(t, call.Run(t.Context(), "symbolic-ref", "HEAD", "refs/heads/side"))
+		got, _ := read().Get("only.here")
+		assert.Equal(t, "true", got)
+	})
+}
+
 // plant names a program wherever a repository can. Each run of it adds a line to the file trace.
 func plant(t *testing.T, dir, driver, trace string) {
 	program := filepath.Join(t.TempDir(), "planted")
@@ -130,6 +166,10 @@ func TestCallRunsNothingThatARepositoryNames(t *testing.T) {
 	snapshottest.Commit(t, inner)
 	snapshottest.Write(t, call.Dir, ".gitmodules", "[submodule \"inner\"]\npath = inner\nurl = ./inner\nignore = none\n")
 	snapshottest.Commit(t, call.Dir)
+	call.GitDir, call.WorkTree = filepath.Join(call.Dir, ".git"), call.Dir
+	for range 2 { // what was known of the config must not outlast a change to it
+		require.NoError(t, call.Run(t.Context(), "status"))
+	}
 	plant(t, call.Dir, "Outer.x=y", trace)
 	plant(t, inner, "inner", trace)
 	snapshottest.Write(t, inner, "file", "b")

@@ -10,6 +10,11 @@ import (
 
 type setting struct{ key, value string }
 
+const (
+	noSystemConfig = "GIT_CONFIG_NOSYSTEM=1"
+	noGlobalConfig = "GIT_CONFIG_GLOBAL=/dev/null" // Git for Windows understands this, and refuses NUL
+)
+
 var safeEnv = []string{
 	"LC_ALL=C",
 	"GIT_ALLOW_PROTOCOL=none", // no remote is ever reached, not even for a partial clone's objects
@@ -60,12 +65,13 @@ var safeFlags = map[string][]string{
 var inert = []string{
 	"config", "rev-parse", "ls-tree", "check-ignore", "check-ref-format", "merge-base", "show-ref",
 	"for-each-ref", "commit-tree", "mktree", "pack-objects", "unpack-objects", "index-pack", "var",
+	"symbolic-ref", "update-ref",
 }
 
 // shallow verbs, given their safeFlags, start no git in a submodule. Others, such as add, may.
 var shallow = []string{
 	"status", "diff", "diff-files", "diff-index", "diff-tree", "log", "show", "ls-files", "cat-file", "rev-list",
-	"update-ref", "symbolic-ref", "branch", "read-tree", "write-tree", "update-index", "checkout-index",
+	"branch", "read-tree", "write-tree", "update-index", "checkout-index",
 	"hash-object", "merge-file", "merge-tree",
 }
 
@@ -86,41 +92,43 @@ var harmless = map[string]setting{
 }
 
 // disarm overrides the programs that config gives under names of its own choosing.
-func (c Call) disarm(ctx context.Context, verb string) ([]setting, error) {
+func (c Call) disarm(ctx context.Context, verb string) (overrides []setting, env []string, err error) {
 	if c.Own || slices.Contains(inert, verb) {
-		return nil, nil
+		return nil, nil, nil
 	}
-	c.Stdin = nil
-	keys, err := c.configKeys(ctx, !slices.Contains(shallow, verb))
-	var settings []setting
-	for _, key := range keys {
-		first, last := strings.Index(key, "."), strings.LastIndex(key, ".")
+	config, err := c.ReadConfig(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
+	var inner []setting
+	if !slices.Contains(shallow, verb) {
+		inner, err = c.innerSettings(ctx)
+	}
+	for _, s := range slices.Concat(config.settings, inner) {
+		first, last := strings.Index(s.key, "."), strings.LastIndex(s.key, ".")
 		if first == last {
 			continue
 		}
-		if safe, ok := harmless[key[:first]+key[last:]]; ok {
-			settings = append(settings, setting{key[:last+1] + safe.key, safe.value})
+		if safe, ok := harmless[s.key[:first]+s.key[last:]]; ok {
+			overrides = append(overrides, setting{s.key[:last+1] + safe.key, safe.value})
 		}
 	}
-	return settings, err
+	return overrides, config.confinement(), err
 }
 
-// configKeys returns the keys that are set for the repository and, if deep, for those checked out in it.
-func (c Call) configKeys(ctx context.Context, deep bool) ([]string, error) {
-	output, err := c.Output(ctx, "config", "--list", "--name-only", "-z")
-	keys := Fields(output)
-	if err != nil || !deep {
-		return keys, err
-	}
+// innerSettings returns those of the repositories that are checked out in this one.
+func (c Call) innerSettings(ctx context.Context) (settings []setting, err error) {
+	c.Stdin = nil
 	top, err := c.Text(ctx, "rev-parse", "--show-toplevel")
 	if Exited(err, Fatal) {
-		return keys, nil // there is no work tree
+		return nil, nil // there is no work tree
 	}
 	if err != nil {
 		return nil, err
 	}
 	c.Dir = top
-	if output, err = c.Output(ctx, "ls-files", "--stage", "-z"); err != nil {
+	output, err := c.Output(ctx, "ls-files", "--stage", "-z")
+	if err != nil {
 		return nil, err
 	}
 	for _, record := range Fields(output) {
@@ -132,13 +140,18 @@ func (c Call) configKeys(ctx context.Context, deep bool) ([]string, error) {
 		if _, err := os.Stat(filepath.Join(dir, ".git")); err != nil || !linkFree(top, dir) {
 			continue
 		}
-		inner, err := Call{Program: c.Program, GitDir: filepath.Join(dir, ".git"), WorkTree: dir}.configKeys(ctx, true)
+		inner := Call{Program: c.Program, GitDir: filepath.Join(dir, ".git"), WorkTree: dir}
+		config, err := inner.ReadConfig(ctx)
 		if err != nil {
 			return nil, err
 		}
-		keys = append(keys, inner...)
+		deeper, err := inner.innerSettings(ctx)
+		if err != nil {
+			return nil, err
+		}
+		settings = slices.Concat(settings, config.settings, deeper)
 	}
-	return keys, nil
+	return settings, nil
 }
 
 // linkFree reports whether dir really lies below top. Git enters no other, and a link could loop.

@@ -3,7 +3,6 @@ package isolation
 import (
 	"crypto/sha256"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -11,6 +10,9 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"baton/backend/workspace"
+	"baton/backend/workspace/git"
 )
 
 // maxControl is the most of a file that a fingerprint reads. Its size stands in for the rest.
@@ -31,19 +33,19 @@ func Controls(dir string) Fingerprint {
 	found := Fingerprint{}
 	note := func(path string) {
 		name := path
-		if relative, ok := within(dir, path); ok {
+		if relative, ok := workspace.Within(dir, path); ok {
 			name = filepath.ToSlash(relative)
 		}
 		found[name] = digest(path)
 	}
-	repo, ok := findRepository(dir)
+	repo, ok := git.Around(dir)
 	if !ok {
 		return found
 	}
-	if pointer := filepath.Join(repo.root, ".git"); pointer != repo.gitDir {
+	if pointer := filepath.Join(repo.Root, ".git"); pointer != repo.GitDir {
 		note(pointer)
 	}
-	for _, gitDir := range slices.Compact([]string{repo.gitDir, repo.commonDir}) {
+	for _, gitDir := range slices.Compact([]string{repo.GitDir, repo.CommonDir}) {
 		for _, pattern := range controlPatterns {
 			names, _ := fs.Glob(os.DirFS(gitDir), pattern)
 			for _, name := range names {
@@ -53,10 +55,10 @@ func Controls(dir string) Fingerprint {
 			}
 		}
 	}
-	for _, setting := range hooksPath().FindAllSubmatch(readControl(filepath.Join(repo.commonDir, "config")), -1) {
-		hooks := string(setting[1])
+	for _, setting := range hooksPath().FindAllStringSubmatch(repo.Shared("config"), -1) {
+		hooks := setting[1]
 		if !filepath.IsAbs(hooks) {
-			hooks = filepath.Join(repo.root, hooks)
+			hooks = filepath.Join(repo.Root, hooks)
 		}
 		entries, _ := os.ReadDir(hooks)
 		for _, entry := range entries {
@@ -89,56 +91,5 @@ func digest(path string) string {
 	if err != nil {
 		return "-> " + target
 	}
-	return fmt.Sprintf("%s %d %x %s", info.Mode(), info.Size(), sha256.Sum256(readControl(path)), target)
-}
-
-// readControl returns the start of a regular file. Opening anything else, such as a pipe, could block.
-func readControl(path string) []byte {
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
-		return nil
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		return nil
-	}
-	defer file.Close()
-	content, _ := io.ReadAll(io.LimitReader(file, maxControl))
-	return content
-}
-
-// repository is where the parts of a user's git repository are.
-type repository struct {
-	root      string // of the work tree
-	gitDir    string
-	commonDir string // differs from gitDir in a linked worktree
-}
-
-func findRepository(dir string) (repository, bool) {
-	for root := dir; ; root = filepath.Dir(root) {
-		gitDir := follow(root, ".git", "gitdir: ", filepath.Join(root, ".git"))
-		if _, err := os.Lstat(filepath.Join(gitDir, "HEAD")); err == nil {
-			return repository{root, gitDir, follow(gitDir, "commondir", "", gitDir)}, true
-		}
-		if root == filepath.Dir(root) {
-			return repository{}, false
-		}
-	}
-}
-
-// follow returns the path that a file in dir names, or otherwise if it is no such file.
-func follow(dir, file, prefix, otherwise string) string {
-	path, ok := strings.CutPrefix(strings.TrimSpace(string(readControl(filepath.Join(dir, file)))), prefix)
-	switch {
-	case !ok || path == "":
-		return otherwise
-	case filepath.IsAbs(path):
-		return filepath.Clean(path)
-	}
-	return filepath.Join(dir, path)
-}
-
-// within returns path relative to dir, if it is dir or lies under it.
-func within(dir, path string) (string, bool) {
-	relative, err := filepath.Rel(dir, path)
-	return relative, err == nil && filepath.IsLocal(relative)
+	return fmt.Sprintf("%s %d %x %s", info.Mode(), info.Size(), sha256.Sum256([]byte(workspace.ReadStart(path, maxControl))), target)
 }

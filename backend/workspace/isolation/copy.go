@@ -43,7 +43,7 @@ func (c *Copy) mirrored(path string) string {
 
 // intact reports whether Dir is a folder, and no link has taken its place or that of one above it.
 func (c *Copy) intact() bool {
-	relative, _ := within(c.home, c.Dir())
+	relative, _ := workspace.Within(c.home, c.Dir())
 	info, err := os.Stat(c.Dir())
 	return err == nil && info.IsDir() && destination(c.Dir(), maxHops) == filepath.Join(destination(c.home, maxHops), relative)
 }

@@ -69,6 +69,16 @@ func TestFill(t *testing.T) {
 		assert.DirExists(t, filepath.Join(r.work(), ".git"))
 	})
 
+	t.Run("a detached HEAD stays so, and the user's settings come along as they are", func(t *testing.T) {
+		r := committed(t, files{"a.txt": "one\n"})
+		r.git(r.dir, "checkout", "-q", "--detach")
+		r.git(r.dir, "config", "core.attributesFile", "a \"b\" \\ ; # c\nd")
+		r.fill("1", Setup{})
+		for _, args := range [][]string{{"status", "-sb"}, {"rev-parse", "HEAD"}, {"config", "core.attributesFile"}} {
+			assert.Equal(t, r.git(r.dir, args...), r.git(r.work(), args...))
+		}
+	})
+
 	t.Run("a plain folder gets a repository that shows the node's changes", func(t *testing.T) {
 		r := plain(t, files{"a.txt": "one\n"})
 		r.fill("1", Setup{})

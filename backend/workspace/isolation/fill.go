@@ -1,6 +1,7 @@
 package isolation
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -8,13 +9,10 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
-	"github.com/rogpeppe/go-internal/robustio"
+	"golang.org/x/sync/errgroup"
 
 	"baton/backend/workspace"
-	"baton/backend/workspace/git"
-	"baton/backend/workspace/merge"
 	"baton/backend/workspace/snapshot"
 )
 
@@ -29,6 +27,11 @@ type FillOptions struct {
 	From         snapshot.ID
 	Setup        Setup
 	Run          RunFunc
+	Cache        string // a folder for what copies of the project can share; none if empty
+
+	// Spare, unless nil, is asked for another copy of the project if this one has to be made anew. That
+	// one's work must be done with: it may be used up, for the files that nothing has touched.
+	Spare func() *Copy
 }
 
 // Fill brings the copy to a snapshot of the project and sets it up, unless it is Filled for the visit.
@@ -37,23 +40,19 @@ func (c *Copy) Fill(ctx context.Context, options FillOptions) error {
 	if c.Filled(options.Visit) {
 		return nil
 	}
-	earlier, _ := c.load() // without it, only the list of forced files is missed
+	earlier, unreadable := c.load() // without it, only the list of forced files is missed
 	s := state{Owner: options.Owner, Force: earlier.Force}
-	write := c.reset
-	if !c.intact() {
-		write = c.checkOut
-	}
 	if err := os.MkdirAll(c.home, 0o700); err != nil {
 		return fmt.Errorf("make the folder for the copy: %w", err)
 	}
-	if err := c.save(s); err != nil {
-		return err
+	if earlier.Base != "" || unreadable != nil {
+		if err := c.save(s); err != nil {
+			return err
+		}
 	}
-	if err := write(ctx, s, options.From); err != nil {
+	exact, err := c.layOut(ctx, s, options)
+	if err != nil {
 		return fmt.Errorf("fill the copy: %w", err)
-	}
-	if err := c.makeRepository(ctx, options.From); err != nil {
-		return fmt.Errorf("make the copy's repository: %w", err)
 	}
 	if err := c.cutLinks(false); err != nil {
 		return err
@@ -66,43 +65,64 @@ func (c *Copy) Fill(ctx context.Context, options FillOptions) error {
 			return err
 		}
 	}
-	if err := c.takeBase(ctx, &s, options.From); err != nil {
+	if exact && options.Setup.Empty() {
+		s.Base = options.From
+	} else if err := c.takeBase(ctx, &s, options.From); err != nil {
 		return err
 	}
 	s.Visit, s.From, s.Settled = options.Visit, options.From, s.Base
 	return c.save(s)
 }
 
-// checkOut makes Dir anew, in a third of the time of a write that could be rolled back. It works in a
-// folder of its own, as a git that has outlived a crash may still be writing to an earlier one.
-func (c *Copy) checkOut(ctx context.Context, s state, id snapshot.ID) error {
+// layOut brings the files and the repository into place. Until they are whole they lie in a folder of
+// their own, as a git that has outlived a crash may still be writing to an earlier one.
+func (c *Copy) layOut(ctx context.Context, s state, options FillOptions) (exact bool, err error) {
 	unfinished := filepath.Join(c.home, "unfinished")
 	_ = workspace.RemoveTree(unfinished)
-	dir := filepath.Join(unfinished, rand.Text())
-	if err := errors.Join(workspace.RemoveTree(c.mirror()), os.MkdirAll(filepath.Dir(c.Dir()), 0o777), os.MkdirAll(dir, 0o777)); err != nil {
-		return err
+	scratch := filepath.Join(unfinished, rand.Text())
+	if err := os.MkdirAll(scratch, 0o777); err != nil {
+		return false, err
 	}
-	defer os.RemoveAll(unfinished)
-	return withStore(ctx, c.project, s.Owner, func(store store) error {
-		return store.WithIndex(func(index git.Call) error {
-			index.WorkTree = dir
-			if err := index.Run(ctx, "read-tree", "--reset", "-u", id); err != nil {
-				return err
-			}
-			listed, err := index.Output(ctx, "ls-files", "--stage", "-z")
-			for _, record := range git.Fields(listed) {
-				// Git makes an empty folder for a file whose content the snapshot lacks.
-				if mode, rest, _ := strings.Cut(record, " "); (merge.Entry{Mode: mode}).IsGitlink() {
-					_, path, _ := strings.Cut(rest, "\t")
-					err = errors.Join(err, os.Remove(filepath.Join(dir, path)))
-				}
-			}
-			if err != nil {
-				return err
-			}
-			return robustio.Rename(dir, c.Dir())
-		})
+	defer func() { _ = workspace.RemoveTree(unfinished) }()
+
+	var repo repository
+	var making errgroup.Group
+	making.Go(func() (err error) {
+		repo, err = c.makeRepository(ctx, options, scratch)
+		return err
 	})
+	if c.intact() {
+		err = c.reset(ctx, s, options.From)
+	} else {
+		exact, err = c.checkOut(ctx, options, scratch)
+	}
+	if err := cmp.Or(err, making.Wait()); err != nil {
+		return false, err
+	}
+	return exact, c.install(ctx, repo)
+}
+
+// checkOut makes Dir anew, out of a spare copy if there is one.
+func (c *Copy) checkOut(ctx context.Context, options FillOptions, scratch string) (exact bool, err error) {
+	if err := errors.Join(workspace.RemoveTree(c.mirror()), os.MkdirAll(filepath.Dir(c.Dir()), 0o777)); err != nil {
+		return false, err
+	}
+	if options.Spare != nil {
+		if spare := options.Spare(); spare != nil && spare.intact() && spare.idle() {
+			exact, err := c.work().CheckOut(ctx, options.From, scratch, spare.Dir())
+			if !spare.intact() {
+				_ = workspace.RemoveTree(spare.home) // or else Remove does
+			}
+			if err == nil {
+				return exact, nil
+			}
+			// It may hold what cannot be deleted, such as another user's files.
+			if scratch, err = os.MkdirTemp(scratch, ""); err != nil {
+				return false, err
+			}
+		}
+	}
+	return c.work().CheckOut(ctx, options.From, scratch, "")
 }
 
 func (c *Copy) reset(ctx context.Context, s state, to snapshot.ID) error {

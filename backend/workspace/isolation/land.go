@@ -108,19 +108,29 @@ func (c *Copy) Merge(ctx context.Context, options MergeOptions) (Merged, error) 
 			return p.Merged, nil
 		}
 
-		if p.Span.To, err = store.keep(ctx, p.Span.From, p.Files); err != nil {
+		if s.Landing, err = store.landing(ctx, s.Settled, now, p); err != nil {
 			return Merged{}, err
 		}
-		s.Landing = &landing{Span: p.Span}
-		if s.Landing.Settled, err = store.keep(ctx, s.Settled, p.work.Files()); err != nil {
-			return Merged{}, err
-		}
+		p.Span = s.Landing.Span
 		if err := c.save(s); err != nil {
 			return Merged{}, err
 		}
 		_, err = c.land(ctx, s)
 		return p.Merged, err
 	})
+}
+
+// landing makes the snapshots that a plan leads to. Mostly the copy as it is now serves for both.
+func (s store) landing(ctx context.Context, settled, now snapshot.ID, p plan) (*landing, error) {
+	l := &landing{Span: p.Span, Settled: now}
+	all, err := s.Diff(ctx, settled, now)
+	if err == nil && !maps.Equal(all, p.work) {
+		l.Settled, err = s.keep(ctx, settled, p.work.Files())
+	}
+	if l.Span.To = l.Settled; err == nil && (p.overtaken || len(p.work) == 0) {
+		l.Span.To, err = s.keep(ctx, p.Span.From, p.Files)
+	}
+	return l, err
 }
 
 func (c *Copy) land(ctx context.Context, s state) (state, error) {
@@ -143,7 +153,8 @@ func (c *Copy) land(ctx context.Context, s state) (state, error) {
 type plan struct {
 	Merged
 	merge.Result
-	work merge.Changes // the node's, less what is refused or skipped
+	work      merge.Changes // the node's, less what is refused or skipped
+	overtaken bool          // the project differs from what the work was done on
 }
 
 // plan fails with a *Conflict if the work still holds an earlier one. Of the files that no snapshot
@@ -172,6 +183,7 @@ func (s store) plan(ctx context.Context, of state, now snapshot.ID, allows, carr
 	if err != nil {
 		return plan{}, err
 	}
+	p.overtaken = len(ours) > 0
 	p.Skipped = withhold(p.work, func(path string) bool {
 		work, inProject := p.work[path], ours[path].After
 		if work.After.IsGitlink() {

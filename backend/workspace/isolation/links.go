@@ -10,6 +10,9 @@ import (
 	"strings"
 
 	"github.com/rogpeppe/go-internal/robustio"
+
+	"baton/backend/workspace"
+	"baton/backend/workspace/git"
 )
 
 // maxHops bounds a chain of links, as the kernel does.
@@ -60,8 +63,8 @@ func unshare(path string, info fs.FileInfo) error {
 // usersFolders returns the places that nothing in the copy may lead to.
 func (c *Copy) usersFolders() []string {
 	folders := []string{c.project.Dir()}
-	if repo, ok := findRepository(c.project.Dir()); ok {
-		folders = append(folders, destination(repo.gitDir, maxHops), destination(repo.commonDir, maxHops))
+	if repo, ok := git.Around(c.project.Dir()); ok {
+		folders = append(folders, destination(repo.GitDir, maxHops), destination(repo.CommonDir, maxHops))
 	}
 	return folders
 }
@@ -81,11 +84,7 @@ func (c *Copy) turnInward(links []string) error {
 	mirror, usersFolders := destination(c.mirror(), maxHops), c.usersFolders()
 	for _, link := range slices.Concat(absolute, relative) {
 		end := destination(link, maxHops)
-		if _, inside := within(mirror, end); inside || !slices.ContainsFunc(usersFolders, func(folder string) bool {
-			_, under := within(folder, end)
-			_, above := within(end, folder)
-			return under || above
-		}) {
+		if _, inside := workspace.Within(mirror, end); inside || !slices.ContainsFunc(usersFolders, func(folder string) bool { return workspace.Nested(folder, end) }) {
 			continue
 		}
 		target, err := filepath.Rel(filepath.Dir(link), c.mirrored(end))

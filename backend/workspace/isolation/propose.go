@@ -17,6 +17,7 @@ import (
 	"golang.org/x/text/transform"
 	"mvdan.cc/sh/v3/syntax"
 
+	"baton/backend/workspace"
 	"baton/backend/workspace/snapshot"
 )
 
@@ -89,7 +90,7 @@ func Propose(ctx context.Context, project *snapshot.Project) (setup Setup, err e
 	for _, dir := range slices.Concat(found.above, found.folders) {
 		// A package without a lock file of its own is a member of the workspace around it.
 		member := slices.ContainsFunc(nodeRoots, func(root string) bool {
-			_, inside := within(filepath.Join(project.Dir(), root), filepath.Join(project.Dir(), dir))
+			_, inside := workspace.Within(filepath.Join(project.Dir(), root), filepath.Join(project.Dir(), dir))
 			return inside
 		})
 		filled := map[string]bool{}

@@ -87,14 +87,24 @@ func (s store) keep(ctx context.Context, id snapshot.ID, files merge.Files) (sna
 	return s.project.Keep(ctx, s.owner, tree)
 }
 
+// Diff compares two snapshots.
+func (s store) Diff(ctx context.Context, from, to snapshot.ID) (merge.Changes, error) {
+	listed, err := s.project.Diff(ctx, from, to)
+	return byPath(listed), err
+}
+
 // changes is Diff, except that a file which has merely become ignored is not taken for deleted.
 func (s store) changes(ctx context.Context, from, to snapshot.ID) (merge.Changes, error) {
 	listed, err := s.project.Changes(ctx, from, to)
+	return byPath(listed), err
+}
+
+func byPath(listed []snapshot.Change) merge.Changes {
 	changes := make(merge.Changes, len(listed))
 	for _, change := range listed {
 		changes[change.Path] = merge.Change{Before: entryOf(change.Before), After: entryOf(change.After)}
 	}
-	return changes, err
+	return changes
 }
 
 func entryOf(entry *snapshot.Entry) merge.Entry {

@@ -37,9 +37,9 @@ func survey(ctx context.Context, project *snapshot.Project) (findings, error) {
 	f := findings{dir: project.Dir(), settings: map[string][]string{}, ignored: map[string]bool{}}
 	err := project.Git(ctx, func(rules git.Call) error {
 		rules.WorkTree, rules.Own = f.dir, false
-		if repo, user, ok := usersRepository(ctx, rules.Program, f.dir); ok {
-			rules = user
-			for up := "."; filepath.Join(f.dir, up) != repo.root; {
+		if repo, ok := rules.Program.Owning(ctx, f.dir); ok {
+			rules = repo.Call(rules.Program)
+			for up := "."; filepath.Join(f.dir, up) != repo.Root; {
 				up = path.Join(up, "..")
 				f.above = slices.Insert(f.above, 0, up)
 			}

@@ -30,7 +30,7 @@ type capture struct {
 
 func (c *capture) record(ctx context.Context, owner string) (saved, error) {
 	c.next = index{
-		Snapshot: c.previous.Snapshot, Folders: c.folders, Tracked: c.tracked,
+		Snapshot: c.previous.Snapshot, Folders: c.folders, Tracked: c.tracked, Marks: c.previous.Marks,
 		Unseen: digest(c.unseen...), Recent: map[string][]byte{},
 	}
 	removed, changed := c.removed(), c.changed()

@@ -1,11 +1,9 @@
 package snapshot
 
 import (
-	"bufio"
 	"cmp"
 	"context"
 	"fmt"
-	"io"
 	"io/fs"
 	"slices"
 	"strconv"
@@ -45,6 +43,14 @@ func (e Entry) Mode() string {
 		return modeExecutable
 	}
 	return modeFile
+}
+
+// permissions are those of a new file.
+func (e Entry) permissions() fs.FileMode {
+	if e.Executable {
+		return 0o777
+	}
+	return 0o666
 }
 
 func entryOf(mode fs.FileMode) Entry {
@@ -91,7 +97,7 @@ func (p *Project) Changes(ctx context.Context, from, to ID) (changes []Change, e
 		return nil, nil
 	}
 	err = p.Git(ctx, func(store git.Call) error {
-		if changes, err = compare(ctx, store, from, to); err != nil {
+		if changes, err = p.compare(ctx, from, to); err != nil {
 			return err
 		}
 		return measure(ctx, store, changes)
@@ -99,13 +105,34 @@ func (p *Project) Changes(ctx context.Context, from, to ID) (changes []Change, e
 	return changes, err
 }
 
-func compare(ctx context.Context, store git.Call, from, to ID) ([]Change, error) {
-	if !isID(from) || !isID(to) {
-		return nil, fmt.Errorf("compare snapshots: %q and %q are not both their IDs", from, to)
+// Diff is Changes by the stored trees alone: it has no sizes, and takes what is ignored for absent.
+func (p *Project) Diff(ctx context.Context, from, to ID) (changes []Change, err error) {
+	if from == to {
+		return nil, nil
 	}
-	output, err := store.Output(ctx, "diff-tree", "-r", "-z", "--no-renames", "--ignore-submodules=none", from, to)
-	if err != nil {
-		return nil, fmt.Errorf("compare snapshots, which may no longer be kept: %w", err)
+	err = p.Git(ctx, func(git.Call) error {
+		changes, _, err = p.diff(ctx, from, to)
+		return err
+	})
+	return changes, err
+}
+
+func (p *Project) diff(ctx context.Context, from, to ID) ([]Change, []header, error) {
+	if !isID(from) || !isID(to) {
+		return nil, nil, fmt.Errorf("compare snapshots: %q and %q are not both their IDs", from, to)
+	}
+	headers, err := readHeaders(ctx, p.git, from, to)
+	if err != nil || headers[0].tree == headers[1].tree {
+		return nil, headers, err
+	}
+	trees := [2]string{headers[0].tree, headers[1].tree}
+	known, _ := p.diffs.Load(trees)
+	output, ok := known.([]byte)
+	if !ok {
+		if output, err = p.git.Output(ctx, "diff-tree", "-r", "-z", "--no-renames", "--ignore-submodules=none", from, to); err != nil {
+			return nil, nil, fmt.Errorf("compare snapshots: %w", err)
+		}
+		p.diffs.Store(trees, output)
 	}
 	var changes []Change
 	for record := range slices.Chunk(git.Fields(output), 2) {
@@ -113,20 +140,27 @@ func compare(ctx context.Context, store git.Call, from, to ID) ([]Change, error)
 		changes = append(changes, Change{record[1], parseEntry(was[0], was[2]), parseEntry(was[1], was[3])})
 	}
 	slices.SortFunc(changes, func(a, b Change) int { return cmp.Compare(a.Path, b.Path) })
-	if !slices.ContainsFunc(changes, func(c Change) bool { return c.Before == nil || c.After == nil }) {
-		return changes, nil
-	}
+	return changes, headers, nil
+}
 
-	unseen, err := readUnseen(ctx, store, from, to)
-	if err != nil {
-		return nil, err
-	}
+func (p *Project) compare(ctx context.Context, from, to ID) ([]Change, error) {
+	changes, headers, err := p.diff(ctx, from, to)
 	for i, change := range changes {
-		if change.Before == nil && unseen[0].covers(change.Path) {
+		if change.Before == nil && headers[0].unseen.covers(change.Path) {
 			changes[i].Before = &Entry{Omitted: true, Ignored: true}
 		}
 	}
-	return slices.DeleteFunc(changes, func(c Change) bool { return c.After == nil && unseen[1].covers(c.Path) }), nil
+	return slices.DeleteFunc(changes, func(c Change) bool { return c.After == nil && headers[1].unseen.covers(c.Path) }), err
+}
+
+// IgnoresFolder reports whether a snapshot has left out a whole folder, such as one of dependencies.
+func (p *Project) IgnoresFolder(ctx context.Context, id ID) (ignores bool, err error) {
+	err = p.Git(ctx, func(store git.Call) error {
+		headers, err := readHeaders(ctx, store, id)
+		ignores = slices.ContainsFunc(headers[0].unseen, func(path string) bool { return strings.HasSuffix(path, "/") })
+		return err
+	})
+	return ignores, err
 }
 
 // unseenPaths is what a snapshot did not look at. A folder ends in a slash.
@@ -139,95 +173,4 @@ func (u unseenPaths) covers(path string) bool {
 		found = found || hidden
 	}
 	return found
-}
-
-func readUnseen(ctx context.Context, store git.Call, ids ...ID) ([]unseenPaths, error) {
-	unseen := make([]unseenPaths, len(ids))
-	return unseen, readObjects(ctx, store, ids, func(i int, object io.Reader) error {
-		text, err := io.ReadAll(object)
-		_, message, _ := strings.Cut(string(text), "\n\n")
-		for line := range strings.SplitSeq(message, "\n") {
-			if path, err := strconv.Unquote(line); err == nil {
-				unseen[i] = append(unseen[i], path)
-			}
-		}
-		return err
-	})
-}
-
-// measure fills in the sizes of stored files.
-func measure(ctx context.Context, store git.Call, changes []Change) error {
-	var entries []*Entry
-	var objects strings.Builder
-	for _, change := range changes {
-		for _, entry := range []*Entry{change.Before, change.After} {
-			if entry != nil && !entry.Omitted {
-				entries = append(entries, entry)
-				objects.WriteString(entry.Object + "\n")
-			}
-		}
-	}
-	if len(entries) == 0 {
-		return nil
-	}
-	store.Stdin = strings.NewReader(objects.String())
-	output, err := store.Text(ctx, "cat-file", "--buffer", "--batch-check=%(objectsize)")
-	if err != nil {
-		return err
-	}
-	for i, line := range strings.Split(output, "\n") {
-		if entries[i].Size, err = strconv.ParseInt(line, 10, 64); err != nil {
-			return fmt.Errorf("read a snapshot: git says %q", line)
-		}
-	}
-	return nil
-}
-
-// Read calls each, in order, with the place and the content of every entry that is not Omitted.
-func (p *Project) Read(ctx context.Context, entries []Entry, each func(int, io.Reader) error) error {
-	var objects []string
-	var places []int
-	for i, entry := range entries {
-		if !entry.Omitted {
-			objects, places = append(objects, entry.Object), append(places, i)
-		}
-	}
-	if len(objects) == 0 {
-		return nil
-	}
-	return p.Git(ctx, func(store git.Call) error {
-		return readObjects(ctx, store, objects, func(i int, content io.Reader) error { return each(places[i], content) })
-	})
-}
-
-func readObjects(ctx context.Context, store git.Call, objects []string, each func(int, io.Reader) error) error {
-	output, sink := io.Pipe()
-	store.Stdin = strings.NewReader(strings.Join(objects, "\n") + "\n")
-	ended := make(chan struct{})
-	go func() {
-		defer close(ended)
-		// An early end must not pass for the end of a file.
-		sink.CloseWithError(cmp.Or(store.Pipe(ctx, sink, "cat-file", "--buffer", "--batch=%(objectsize)"), io.ErrUnexpectedEOF))
-	}()
-	defer func() { _ = output.Close(); <-ended }()
-
-	reader := bufio.NewReaderSize(output, 64<<10)
-	for i := range objects {
-		header, err := reader.ReadString('\n')
-		if err != nil {
-			return fmt.Errorf("read a snapshot: %w", err)
-		}
-		size, err := strconv.ParseInt(strings.TrimSpace(header), 10, 64)
-		if err != nil {
-			return fmt.Errorf("read a snapshot, which may no longer be kept: git says %q", strings.TrimSpace(header))
-		}
-		content := &io.LimitedReader{R: reader, N: size}
-		if err := each(i, content); err != nil {
-			return err
-		}
-		if _, err := reader.Discard(int(content.N) + 1); err != nil {
-			return fmt.Errorf("read a snapshot: %w", err)
-		}
-	}
-	return nil
 }

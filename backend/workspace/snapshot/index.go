@@ -9,6 +9,8 @@ import (
 	"slices"
 
 	"github.com/rogpeppe/go-internal/robustio"
+
+	"baton/backend/workspace"
 )
 
 // index is what a Take saw, which spares the next one from reading unchanged files and from asking
@@ -22,6 +24,9 @@ type index struct {
 	// Recent has a checksum for each file that was read so soon after it was written that another
 	// write could have left the same stamp.
 	Recent map[string][]byte
+
+	// Marks has, sorted, the mark of each file as CheckOut left it, if that made the folder.
+	Marks []uint64
 }
 
 // folder has an element in each slice for each of its entries, in the order of their names.
@@ -62,6 +67,11 @@ func (f *folder) captured(name string, hint int) (stamp uint64, ok bool) {
 		return f.Stamps[i], true
 	}
 	return 0, false
+}
+
+func (p *Project) indexPath(dir string) string {
+	root, _ := workspace.Resolve(dir)
+	return p.store.path("indexes", fileName(root))
 }
 
 // loadIndex returns an empty index in place of one that is missing or damaged.

@@ -13,7 +13,7 @@ import (
 	"slices"
 	"strings"
 
-	"baton/backend/process"
+	"baton/backend/workspace"
 	"baton/backend/workspace/git"
 )
 
@@ -22,39 +22,33 @@ var errMoved = errors.New("folders keep being replaced by links while the snapsh
 // rules has git say which names are ignored. The .gitignore files are those of the folder being
 // walked, and the rules from outside it are the project's, also when that folder is a copy.
 type rules struct {
-	repository repository
-	outer      string // the rules from outside, as if written at the top of the folder
+	repository git.Repository // zero if the folder is in none
+	outer      string         // the rules from outside, as if written at the top of the folder
 	call       git.Call
 	scratch    string
 	file       string // holds outer, once git has needed it
 }
 
 func (p *Project) loadRules(ctx context.Context, root string) *rules {
-	r := &rules{repository: repositoryAround(p.origin), call: p.git, scratch: p.store.path("scratch")}
+	r := &rules{call: p.git, scratch: p.store.path("scratch")}
 	r.call.WorkTree = root
-	user := r.repository.call(p.git.Program)
-	if r.repository.dir != r.repository.top && ignoresFolder(ctx, user) {
-		r.repository = repository{} // such as a repository of dotfiles in the home folder
-	}
-	if r.repository.gitDir == "" {
-		user = git.Call{Program: p.git.Program, GitDir: p.git.GitDir}
+	program := p.git.Program
+	user := git.Call{Program: program, GitDir: p.git.GitDir}
+	repository, inOne := program.Owning(ctx, p.origin)
+	if inOne {
+		r.repository, user = repository, repository.Call(program)
 	}
 
-	top := cmp.Or(r.repository.top, p.origin)
-	global, _ := user.Text(ctx, "config", "--path", "--get", "core.excludesFile")
-	if global == "" {
-		env := p.vault.env()
-		home := cmp.Or(process.Getenv(env, "HOME"), process.Getenv(env, "USERPROFILE"))
-		global = filepath.Join(cmp.Or(process.Getenv(env, "XDG_CONFIG_HOME"), filepath.Join(home, ".config")), "git", "ignore")
-	}
+	top := cmp.Or(repository.Root, p.origin)
+	global, _ := user.ConfigPath(ctx, "core.excludesfile")
 	var steps []string
 	if below, _ := filepath.Rel(top, p.origin); below != "." {
 		steps = strings.Split(filepath.ToSlash(below), "/")
 	}
 	// The last rule that matches decides, so the weakest source comes first.
-	outer := patterns(readText(locate(top, global)))
-	if r.repository.gitDir != "" {
-		outer = append(outer, patterns(r.repository.excludes())...)
+	outer := patterns(readText(workspace.From(top, cmp.Or(global, program.UsersFile("ignore")))))
+	if inOne {
+		outer = append(outer, patterns(repository.Shared("info/exclude"))...)
 	}
 	for _, step := range steps {
 		outer = descend(append(outer, patterns(readText(filepath.Join(top, ".gitignore")))...), step)
@@ -62,12 +56,6 @@ func (p *Project) loadRules(ctx context.Context, root string) *rules {
 	}
 	r.outer = strings.Join(outer, "\n")
 	return r
-}
-
-// ignoresFolder reports whether a repository ignores the folder of the call, and tracks nothing in it.
-func ignoresFolder(ctx context.Context, call git.Call) bool {
-	return call.Run(ctx, "check-ignore", "-q", "--no-index", "--", call.Dir) == nil &&
-		call.Run(ctx, "check-ignore", "-q", "--", call.Dir) == nil
 }
 
 func patterns(text string) []string {
@@ -104,7 +92,7 @@ func (r *rules) judge(ctx context.Context, folders []*folder) error {
 	var asked []place
 	for _, f := range folders {
 		for i, flags := range f.Flags {
-			if flags&isJudged == 0 && !f.shut {
+			if flags&isJudged == 0 && !f.shut && f.Names[i] != ".git" {
 				f.Flags[i] |= isJudged
 				asked = append(asked, place{f, i})
 				question.WriteString("./" + f.path + f.Names[i] + "\x00") // a leading colon would be magic

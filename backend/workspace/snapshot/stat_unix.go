@@ -27,11 +27,15 @@ func openFolder(path string) (*os.File, error) {
 }
 
 // statIn looks a name up in an open folder, which takes half the time of a whole path.
-func statIn(dir *os.File, name string) (stat, error) {
+func statIn(dir *os.File, name string) (stat, error) { return statAt(int(dir.Fd()), name) }
+
+func statPath(path string) (stat, error) { return statAt(unix.AT_FDCWD, path) }
+
+func statAt(dir int, name string) (stat, error) {
 	var raw unix.Stat_t
 	var err error = unix.EINTR
 	for errors.Is(err, unix.EINTR) {
-		err = unix.Fstatat(int(dir.Fd()), name, &raw, unix.AT_SYMLINK_NOFOLLOW)
+		err = unix.Fstatat(dir, name, &raw, unix.AT_SYMLINK_NOFOLLOW)
 	}
 	mode := fs.FileMode(raw.Mode) & fs.ModePerm
 	switch raw.Mode & unix.S_IFMT {

@@ -10,7 +10,11 @@ const readFlags = os.O_RDONLY
 func openFolder(path string) (*os.File, error) { return os.Open(path) }
 
 func statIn(dir *os.File, name string) (stat, error) {
-	info, err := os.Lstat(filepath.Join(dir.Name(), name))
+	return statPath(filepath.Join(dir.Name(), name))
+}
+
+func statPath(path string) (stat, error) {
+	info, err := os.Lstat(path)
 	if err != nil {
 		return stat{}, err
 	}

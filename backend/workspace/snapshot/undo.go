@@ -148,7 +148,7 @@ type history struct {
 }
 
 func (p *Project) prepareUndo(ctx context.Context, owner string, spans []Span) (u undo, err error) {
-	histories, err := retrace(ctx, p.git, spans)
+	histories, err := p.retrace(ctx, spans)
 	if err != nil {
 		return undo{}, err
 	}
@@ -186,12 +186,12 @@ func (p *Project) prepareUndo(ctx context.Context, owner string, spans []Span) (
 
 func (p *Project) vanished(ctx context.Context, spans []Span) (gone []string, err error) {
 	for _, span := range spans {
-		unseen, err := readUnseen(ctx, p.git, span.From, span.To)
+		headers, err := readHeaders(ctx, p.git, span.From, span.To)
 		if err != nil {
 			return nil, err
 		}
-		for _, path := range unseen[0] {
-			if _, still := slices.BinarySearch(unseen[1], path); !still {
+		for _, path := range headers[0].unseen {
+			if _, still := slices.BinarySearch(headers[1].unseen, path); !still {
 				if _, err := os.Lstat(filepath.Join(p.dir, path)); err != nil {
 					gone = append(gone, path)
 				}
@@ -202,10 +202,10 @@ func (p *Project) vanished(ctx context.Context, spans []Span) (gone []string, er
 	return slices.Compact(gone), nil
 }
 
-func retrace(ctx context.Context, store git.Call, spans []Span) (map[string]history, error) {
+func (p *Project) retrace(ctx context.Context, spans []Span) (map[string]history, error) {
 	histories := map[string]history{}
 	for _, span := range spans {
-		changes, err := compare(ctx, store, span.From, span.To)
+		changes, err := p.compare(ctx, span.From, span.To)
 		if err != nil {
 			return nil, err
 		}

@@ -20,6 +20,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"sync"
 
 	"baton/backend/workspace"
 	"baton/backend/workspace/git"
@@ -50,7 +51,7 @@ func (v *Vault) ownWithin(dir string) unseenPaths {
 	dir, _ = workspace.Resolve(dir)
 	for _, own := range v.own {
 		own, _ = workspace.Resolve(own)
-		if inside, err := filepath.Rel(dir, own); own != "" && err == nil && filepath.IsLocal(inside) {
+		if inside, ok := workspace.Within(dir, own); own != "" && ok {
 			within = append(within, filepath.ToSlash(inside)+"/")
 		}
 	}
@@ -58,13 +59,15 @@ func (v *Vault) ownWithin(dir string) unseenPaths {
 	return within
 }
 
-// Project is a folder together with the store of its snapshots.
+// Project is a folder together with the store of its snapshots. It remembers what it has compared, so
+// it is meant to last for one piece of work.
 type Project struct {
 	vault  *Vault
 	store  store
 	git    git.Call // on the store
 	origin string   // the folder whose repository gives the ignore rules
 	dir    string
+	diffs  *sync.Map // what git has said of two trees, which never changes
 }
 
 // Project returns the project in dir.
@@ -78,7 +81,7 @@ func (v *Vault) Project(dir string) (*Project, error) {
 		return nil, err
 	}
 	s := store(filepath.Join(v.dir, fileName(dir)+storeSuffix))
-	return &Project{vault: v, store: s, git: s.call(program), origin: dir, dir: dir}, nil
+	return &Project{vault: v, store: s, git: s.call(program), origin: dir, dir: dir, diffs: &sync.Map{}}, nil
 }
 
 // At returns the project as found in a copy of it: the store and the ignore rules are the same.

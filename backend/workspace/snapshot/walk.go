@@ -65,7 +65,7 @@ func (p *Project) newWalk(ctx context.Context) (*walk, error) {
 		return nil, err
 	}
 	w := &walk{
-		project: p, root: root, own: p.vault.ownWithin(root), indexPath: p.store.path("indexes", fileName(root)),
+		project: p, root: root, own: p.vault.ownWithin(root), indexPath: p.indexPath(root),
 		folders: map[string]*folder{}, enough: func() bool { return false },
 	}
 	if slices.Contains(w.own, "./") {
@@ -274,11 +274,4 @@ func exhausted(err error) bool {
 	return errors.Is(err, syscall.EMFILE) || errors.Is(err, syscall.ENFILE) || errors.Is(err, syscall.ENOMEM)
 }
 
-// readText returns nothing for what is not a readable file.
-func readText(path string) string {
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > MaxFileSize {
-		return ""
-	}
-	text, _ := os.ReadFile(path)
-	return string(text)
-}
+func readText(path string) string { return workspace.ReadStart(path, MaxFileSize) }

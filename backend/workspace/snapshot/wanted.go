@@ -87,15 +87,15 @@ func (w *walk) findTracked(ctx context.Context) error {
 		return nil
 	}
 	type source struct {
-		repository
+		git.Repository
 		folder string
 	}
 	var sources []source
-	if w.rules.repository.gitDir != "" {
+	if w.rules.repository.GitDir != "" {
 		sources = append(sources, source{w.rules.repository, ""})
 	}
 	for _, folder := range w.repos {
-		if repo, ok := repositoryAt(filepath.Join(w.root, folder)); ok && repo != w.rules.repository {
+		if repo, ok := git.At(filepath.Join(w.root, folder)); ok && repo != w.rules.repository {
 			sources = append(sources, source{repo, folder})
 		}
 	}
@@ -106,7 +106,7 @@ func (w *walk) findTracked(ctx context.Context) error {
 		basis = append(basis, entry.name())
 	}
 	for _, s := range sources {
-		basis = append(basis, s.folder, fmt.Sprint(s.indexStamp()))
+		basis = append(basis, s.folder, fmt.Sprint(indexStamp(s.Repository)))
 	}
 	if w.tracked.Basis = digest(basis...); w.tracked.Basis == w.previous.Tracked.Basis {
 		w.tracked = w.previous.Tracked
@@ -114,7 +114,7 @@ func (w *walk) findTracked(ctx context.Context) error {
 	}
 	for _, s := range sources {
 		// A repository that git cannot read tracks nothing; its folder is still worth a snapshot.
-		output, err := s.call(w.project.git.Program).Output(ctx, "ls-files", "-z")
+		output, err := s.Call(w.project.git.Program).Output(ctx, "ls-files", "-z")
 		if err != nil && !git.Exited(err, git.Fatal) {
 			return err
 		}
@@ -130,4 +130,10 @@ func (w *walk) findTracked(ctx context.Context) error {
 		}
 	}
 	return nil
+}
+
+// indexStamp changes when a repository starts or stops tracking a file.
+func indexStamp(repo git.Repository) uint64 {
+	s, _ := statPath(filepath.Join(repo.GitDir, "index"))
+	return s.stamp()
 }

@@ -44,8 +44,8 @@ func (e *ConflictError) Error() string {
 // the error is a *ConflictError. On any error the folder is left as it was. The caller must be the
 // folder's only writer.
 func (p *Project) Write(ctx context.Context, from, to ID) (skipped []string, err error) {
-	err = p.Git(ctx, func(store git.Call) error {
-		all, err := compare(ctx, store, from, to)
+	err = p.Git(ctx, func(git.Call) error {
+		all, err := p.compare(ctx, from, to)
 		if err != nil {
 			return err
 		}
@@ -143,11 +143,7 @@ func (t *transaction) prepare(i int, content io.Reader) (err error) {
 		}
 		return t.Symlink(filepath.FromSlash(string(target)), name)
 	}
-	mode := fs.FileMode(0o666)
-	if change.After.Executable {
-		mode = 0o777
-	}
-	file, err := t.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+	file, err := t.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, change.After.permissions())
 	if err != nil {
 		return err
 	}
