@@ -47,6 +47,31 @@ func sessionTime(b *testing.B, url, dir string) time.Duration {
 	return times[len(times)/2]
 }
 
+// conversations returns when each session was with the model, and the size of each stage's largest prompt.
+func conversations(requests []testrig.Request, delay time.Duration) (talking []stretch, prompts map[string]int) {
+	sessions, prompts := map[string]stretch{}, map[string]int{}
+	for _, request := range slices.Backward(requests) {
+		if len(request.Tools) == 0 {
+			continue // the host's own housekeeping, which holds up nothing
+		}
+		session, seen := sessions[request.Session]
+		if session.from = request.At; !seen {
+			session.to = request.At.Add(delay)
+		}
+		sessions[request.Session] = session
+		for _, message := range request.Messages {
+			if _, rest, ours := strings.Cut(message.Text, "You are doing one step of a workflow: "); ours {
+				stage, _, _ := strings.Cut(rest, ".")
+				prompts[stage] = max(prompts[stage], len(message.Text))
+			}
+		}
+	}
+	for _, session := range sessions {
+		talking = append(talking, session)
+	}
+	return talking, prompts
+}
+
 // BenchmarkDelivery is a whole `baton deliver` of the full tier with every stage and one fix round, on a
 // model that takes 2 s a call. Baton's share is all the time in which no conversation was between its
 // first call and its last answer, so it includes the checks, which do nothing, and opening each session.
@@ -83,27 +108,7 @@ func BenchmarkDelivery(b *testing.B) {
 				cpu += cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
 			}
 
-			sessions, prompts := map[string]stretch{}, map[string]int{}
-			for _, request := range slices.Backward(model.Requests()) {
-				if len(request.Tools) == 0 {
-					continue // the host's own housekeeping, which holds up nothing
-				}
-				session, seen := sessions[request.Session]
-				if session.from = request.At; !seen {
-					session.to = request.At.Add(delay)
-				}
-				sessions[request.Session] = session
-				for _, message := range request.Messages {
-					if _, rest, ours := strings.Cut(message.Text, "You are doing one step of a workflow: "); ours {
-						stage, _, _ := strings.Cut(rest, ".")
-						prompts[stage] = max(prompts[stage], len(message.Text))
-					}
-				}
-			}
-			var talking []stretch
-			for _, session := range sessions {
-				talking = append(talking, session)
-			}
+			talking, prompts := conversations(model.Requests(), delay)
 			talked, inSequence := covered(talking)
 			own := wall - talked
 			report(b, wall/time.Duration(b.N), "ms")

@@ -102,7 +102,8 @@ func TestReadConfig(t *testing.T) {
 	} {
 		for _, value := range []string{"made", "edit"} {
 			read()
-			assert.Same(t, read(), read(), "git is not asked again while nothing changes")
+			known := read()
+			assert.Same(t, known, read(), "git is not asked again while nothing changes")
 			snapshottest.Write(t, file[0], file[1], "[a]\nb = "+value+file[1])
 			got, _ := read().Get("a.b")
 			assert.Equal(t, value+file[1], got)
