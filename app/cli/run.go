@@ -37,7 +37,7 @@ func (c *cli) runCommand() *cobra.Command {
 			if request.DefaultDir, err = os.Getwd(); err != nil {
 				return refuse("The current directory cannot be read (%v). Change to another.", err)
 			}
-			if onBranch || branch != (service.BranchRequest{}) {
+			if onBranch || branch.Name != "" || branch.From != "" {
 				request.Branch = &branch
 			}
 			id, err := c.svc.Run(ctx, request)

@@ -346,4 +346,8 @@ func TestEveryTierIsRehearsedWithoutAQuestion(t *testing.T) {
 	u.sh("echo docs > .gitignore; echo KEY=1 > .env")
 	assert.Contains(t, u.refused("deliver", requirement, "--init"), "Git ignores docs/baton")
 	assert.Equal(t, ".gitignore flow.yaml", words(u.sh("git ls-files")))
+	u.write(".gitignore", "")
+	u.configure("default_agent: other\nagents: {other: {kind: acp, command: [sh]}}")
+	assert.Contains(t, u.refused("deliver", requirement, "--tier", "patch"), "commit a .gitignore without that rule")
+	assert.Empty(t, u.sh("git branch --list 'baton/*'"))
 }

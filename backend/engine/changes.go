@@ -106,7 +106,7 @@ func (s *State) SpansFrom(path string, landed map[string][]Span) (spans []Span, 
 func (l *Legacy) Undone(paths []string) {
 	for _, path := range paths {
 		past := l.Past[path]
-		past.Spans = nil
+		past.Spans, past.Changed = nil, nil
 		l.Past[path] = past
 	}
 }

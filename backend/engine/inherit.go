@@ -18,7 +18,7 @@ func (s *State) takeOver(legacy Legacy) {
 	for path, past := range legacy.Past {
 		h := s.past(path)
 		maps.Copy(h.versions, past.Versions)
-		h.feedback, h.output, h.spans = slices.Clone(past.Feedback), past.Output, past.Spans
+		h.feedback, h.output, h.spans, h.changed = slices.Clone(past.Feedback), past.Output, past.Spans, past.Changed
 		if past.Defects != "" {
 			h.defects = &workflow.Artifact{Name: workflow.DefectsName, Kind: workflow.KindJSON, Text: past.Defects}
 		}

@@ -140,3 +140,12 @@ func TestResumingAReworkOfASkippedNodeRunsIt(t *testing.T) {
 	require.Equal(t, []string{"After all."}, resumed.attempt("b").Feedback)
 	resumed.finish("b").is(engine.Completed)
 }
+
+func TestASignOffShowsWhatEarlierRoundsChangedAlsoAfterAResume(t *testing.T) {
+	w := run(t, nodes{"test": check, "ask": task}, "start>test", `test>fix when: "!passed"`, "fix>test", "test>ask when: passed", "ask>end").exit("test", 1)
+	changed := &workflow.Artifact{Name: workflow.FilesName, Kind: workflow.KindCode, Files: []workflow.File{{Path: "a.go", Change: workflow.Modified}}}
+	w.apply(engine.Finished{Attempt: w.attempt("fix").Number, Result: output("Mended."), Changed: changed})
+	mended := engine.Ref{Path: "fix", Name: workflow.FilesName, Version: 1}
+	require.Contains(t, w.finish("test").review("ask").Judges, mended)
+	require.Contains(t, w.resume().resume().review("ask").Judges, mended)
+}

@@ -54,6 +54,7 @@ type Past struct {
 	Versions map[string]int     `json:"versions,omitempty"`
 	Spans    []Span             `json:"spans,omitempty"`
 	Feedback []string           `json:"feedback,omitempty"`
+	Changed  *workflow.Artifact `json:"changed,omitempty"` // in earlier rounds, by a node of a loop that will not be inherited
 	Defects  string             `json:"defects,omitempty"` // the text of the artifact that tracks them
 	Output   *workflow.Artifact `json:"output,omitempty"`  // kept only where it will not be inherited
 }
@@ -154,6 +155,13 @@ func (s *State) succession(target string) Started {
 		}
 		legacy.Past[path] = past
 	}
+	s.root.walk(func(n *node) {
+		if _, inherited := legacy.Nodes[n.path]; !inherited && n.def.Loop != nil && s.history[n.path] != nil {
+			past := legacy.Past[n.path]
+			past.Changed = s.history[n.path].changed
+			legacy.Past[n.path] = past
+		}
+	})
 	return Started{Given: s.root.node(s.flow.Start).visit.result.Artifacts, Legacy: legacy, Cast: s.cast}
 }
 

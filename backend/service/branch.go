@@ -87,8 +87,13 @@ func (s *Service) startOnBranch(ctx context.Context, plan store.Plan, request Br
 	if err != nil {
 		return "", refusal(err)
 	}
-	plan.Dir = made.Dir()
-	if err := s.launch(ctx, plan, nil); err != nil {
+	if plan.Dir = made.Dir(); request.vet != nil {
+		err = request.vet(plan.Dir)
+	}
+	if err == nil {
+		err = s.launch(ctx, plan, nil)
+	}
+	if err != nil {
 		return "", errors.Join(err, made.Remove(context.WithoutCancel(ctx)))
 	}
 	return plan.ID, nil

@@ -140,9 +140,17 @@ func (s *Service) vetProject(ctx context.Context, d *delivery.Delivery, init boo
 		}
 	}
 	settings, err := readDeliverySettings(ctx, s.store.Queries(), d.Project)
-	if err == nil && branch.Ignores(ctx, program, d.Project, path.Join(settings.Folder, "task", "PRD.md")) {
+	if err != nil {
+		return err
+	}
+	return s.vetDocuments(ctx, d.Project, settings.Folder)
+}
+
+func (s *Service) vetDocuments(ctx context.Context, dir, folder string) error {
+	program, err := git.Find(s.env())
+	if err == nil && branch.Ignores(ctx, program, dir, path.Join(folder, "task", "PRD.md")) {
 		err = refuseWithUsage("Use `baton delivery settings --folder FOLDER`.",
-			"Git ignores %s, so a delivery's documents could not be committed. Choose another folder for them.", settings.Folder)
+			"Git ignores %s, so a delivery's documents could not be committed. Choose another folder for them, or commit a .gitignore without that rule.", folder)
 	}
 	return err
 }
@@ -234,6 +242,8 @@ func (s *Service) runDelivery(ctx context.Context, d *delivery.Delivery, rehears
 
 func (s *Service) deliveryBranch(ctx context.Context, d *delivery.Delivery) *BranchRequest {
 	request := &BranchRequest{Name: d.Options.BranchName, From: FromHead}
+	// The worktree has the .gitignore that was committed, which may not be the one on disk.
+	request.vet = func(dir string) error { return s.vetDocuments(ctx, dir, path.Dir(d.Folder)) }
 	if d.Options.FromEdits {
 		request.From = FromEdits
 	}

@@ -27,6 +27,8 @@ type BranchRequest struct {
 	Name string `json:"name,omitempty"` // default: baton/ID
 	From string `json:"from,omitempty"` // head or edits; needed when there are uncommitted edits
 	Base string `json:"-"`              // the commit to start from, if not HEAD
+
+	vet func(dir string) error // unless nil, can refuse the new worktree
 }
 
 // Decision is a person's answer to a review.

@@ -123,6 +123,6 @@ export const tierWords: Record<string, string> = {
     "工作有条件通过，各项条件已作为卡片列在看板上。可以提交并保留这些条件，也可以带上你写的内容交给开发者。",
   "Acceptance did not pass the work, and nothing has been committed. Accept to send it to a developer with what you write here, reject to have it judged again, or terminate.":
     "工作未通过验收，尚未提交任何内容。通过则带上你写的内容交给开发者，驳回则重新验收，也可以终止。",
-  "Two fix rounds were not enough, and nothing has been committed. Accept to have a developer try again with what you write here, or terminate.":
-    "两轮修复仍未解决，尚未提交任何内容。通过则让开发者带上你写的内容再试一次，也可以终止。",
+  "The fix rounds are used up, and nothing has been committed. Accept to have a developer try again with what you write here, or terminate.":
+    "修复轮次已用完，尚未提交任何内容。通过则让开发者带上你写的内容再试一次，也可以终止。",
 };
