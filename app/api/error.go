@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 
+	"baton/backend/remedy"
 	"baton/backend/service"
 	"baton/backend/workflow"
 )
@@ -28,7 +29,7 @@ func failure(err error) error {
 	if refusal, ok := errors.AsType[*service.InputError](err); ok {
 		return &Error{Message: refusal.Message, Problems: refusal.Problems, Refused: true}
 	}
-	return &Error{Message: err.Error()}
+	return &Error{Message: remedy.Add(err.Error())}
 }
 
 func answer[T any](value T, err error) (T, error) { return value, failure(err) }

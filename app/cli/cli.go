@@ -14,6 +14,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"baton/backend/paths"
+	"baton/backend/remedy"
 	"baton/backend/service"
 )
 
@@ -79,7 +80,7 @@ func Main(args []string, window Window) int {
 		writeProblems(c.stderr, refusal.Problems)
 		return exitBadInput
 	default:
-		c.note("baton: %v", err)
+		c.note("baton: %s", remedy.Add(err.Error()))
 		return exitFailed
 	}
 }

@@ -15,8 +15,8 @@ import (
 
 func (c *cli) doctorCommand() *cobra.Command {
 	return command("doctor", "Say what is installed, what is missing and how to fix it",
-		c.withService(func(ctx context.Context, _ []string) error {
-			diagnosis, err := c.svc.Doctor(ctx)
+		func(cmd *cobra.Command, _ []string) error {
+			diagnosis, err := c.diagnose(cmd.Context())
 			if err != nil {
 				return err
 			}
@@ -29,7 +29,14 @@ func (c *cli) doctorCommand() *cobra.Command {
 				})
 			}
 			return c.print(diagnosis, func(w io.Writer) { writeDiagnosis(w, diagnosis) })
-		}))
+		})
+}
+
+func (c *cli) diagnose(ctx context.Context) (service.Diagnosis, error) {
+	if err := c.open(ctx); err != nil {
+		return service.DiagnoseUnopened(c.options.Dirs, err), nil
+	}
+	return c.svc.Doctor(ctx)
 }
 
 func writeDiagnosis(w io.Writer, diagnosis service.Diagnosis) {

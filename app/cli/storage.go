@@ -4,9 +4,12 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"time"
 
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
+
+	"baton/backend/service"
 )
 
 func (c *cli) storageCommand() *cobra.Command {
@@ -30,5 +33,22 @@ func (c *cli) storageCommand() *cobra.Command {
 			}
 			return c.printLine(map[string]int{"deleted": deleted}, "Deleted %d.", deleted)
 		})))
+	cmd.AddCommand(command("restore", "Set a damaged database aside, and go back to the latest backup", c.restoreDatabase))
 	return cmd
+}
+
+func (c *cli) restoreDatabase(cmd *cobra.Command, _ []string) error {
+	if err := requirePerson("restore the database"); err != nil {
+		return err
+	}
+	restored, err := service.RestoreDatabase(cmd.Context(), c.options.Dirs)
+	if err != nil {
+		return err
+	}
+	outcome := "There was no sound backup, so Baton starts with an empty database."
+	if restored.Backup != nil {
+		outcome = fmt.Sprintf("Restored the backup of %s. What Baton recorded after that is missing, so look at an unfinished execution's files before you resume it.",
+			restored.Backup.Format(time.DateTime))
+	}
+	return c.printLine(restored, "%s The damaged database is kept in %s.", outcome, restored.Kept)
 }

@@ -10,6 +10,7 @@ import (
 
 	"baton/app/desktop/memory"
 	"baton/app/desktop/tray"
+	"baton/app/desktop/words"
 )
 
 // quit is for the person who wants Baton gone, and not only its window.
@@ -46,13 +47,17 @@ func (w *window) stays(ctx context.Context) bool {
 func (w *window) confirmQuit() bool {
 	w.raise()
 	in := w.language()
-	quit, cancel := in.Say("Quit"), in.Say("Cancel")
-	answer, err := runtime.MessageDialog(w.wails(), runtime.MessageDialogOptions{
-		Type: runtime.QuestionDialog, Title: in.Say("Quit Baton?"),
-		Message: in.Say("Work is still running. Quitting halts it, and you can resume it later. Quit now?"),
-		Buttons: []string{quit, cancel}, CancelButton: cancel,
+	quit, err := confirm(w.wails(), in, in.Say("Quit Baton?"),
+		in.Say("Work is still running. Quitting halts it, and you can resume it later. Quit now?"), in.Say("Quit"))
+	return quit || err != nil
+}
+
+func confirm(wails context.Context, in words.Language, title, question, yes string) (bool, error) {
+	cancel := in.Say("Cancel")
+	answer, err := runtime.MessageDialog(wails, runtime.MessageDialogOptions{
+		Type: runtime.QuestionDialog, Title: title, Message: question, Buttons: []string{yes, cancel}, CancelButton: cancel,
 	})
-	return err != nil || answer == quit || answer == "Yes" // only macOS takes the names of the buttons
+	return answer == yes || answer == "Yes", err // only macOS takes the names of the buttons
 }
 
 func (w *window) rememberSize() {

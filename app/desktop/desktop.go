@@ -37,7 +37,7 @@ const quitPatience = time.Second
 func Run(ctx context.Context, dirs paths.Dirs) (err error) {
 	svc, err := service.Open(ctx, service.Options{Dirs: dirs, LoginShell: true, Resident: true})
 	if err != nil {
-		return err
+		return rescue(ctx, dirs, err)
 	}
 	closeService := sync.OnceValue(svc.Close)
 	defer func() { err = errors.Join(err, closeService()) }()

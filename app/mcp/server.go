@@ -19,6 +19,7 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"baton/backend/builder"
+	"baton/backend/remedy"
 	"baton/backend/service"
 	"baton/backend/workflow"
 )
@@ -117,7 +118,7 @@ func failure(name string, err error, said any) answer {
 	built, _ := said.(service.Built)
 	data := map[string]any{"persisted": false, "draft_id": built.DraftID, "workflow_id": built.WorkflowID}
 	maps.DeleteFunc(data, func(_ string, value any) bool { return value == "" })
-	a := answer{Message: "Baton failed: " + err.Error(), Next: "Tell the user. The call was not at fault.", data: data, refused: true}
+	a := answer{Message: "Baton failed: " + remedy.Add(err.Error()), Next: "Tell the user. The call was not at fault.", data: data, refused: true}
 	if refusal, ok := errors.AsType[*service.InputError](err); ok {
 		a.Message, a.Next = refusal.Message, "Nothing has changed. Do as the message says before you call "+name+" again."
 		if strings.Contains(refusal.Usage, "--init") || strings.Contains(refusal.Usage, "`baton delivery settings") {

@@ -12,6 +12,7 @@ import (
 	"baton/backend/engine"
 	"baton/backend/guard"
 	"baton/backend/prompt"
+	"baton/backend/remedy"
 	"baton/backend/store/db"
 	"baton/backend/transcript"
 	"baton/backend/workflow"
@@ -77,7 +78,7 @@ func (a *attempt) run() {
 	finished := engine.Finished{Attempt: a.Number}
 	err := a.perform(&finished)
 	if closing := a.transcript.Close(); err == nil && closing != nil {
-		err = &agent.SetupError{Message: fmt.Sprintf("Baton could not %v. Free some disk space and try again.", closing)}
+		err = setup(fmt.Errorf("Baton could not %w", closing))
 	}
 	if err != nil && a.ctx.Err() != nil {
 		err = context.Cause(a.ctx)
@@ -187,7 +188,7 @@ func (a *attempt) warn(text string) {
 	a.inbox.post(engine.Noticed{Attempt: a.Number, Text: validText(text)})
 }
 
-func setup(err error) error { return &agent.SetupError{Message: err.Error()} }
+func setup(err error) error { return &agent.SetupError{Message: remedy.Add(err.Error())} }
 
 func failureOf(err error) *engine.Failure {
 	if stopped, ok := errors.AsType[*stop](err); ok {

@@ -179,6 +179,13 @@ func (r *Runner) Wait(ctx context.Context, id string) (drove bool, err error) {
 	return drove, err
 }
 
+// Fault returns the error that cut this process's last turn at an execution short, if one did.
+func (r *Runner) Fault(id string) error {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.ended[id]
+}
+
 // Drove reports whether any execution has had its turn with this Runner.
 func (r *Runner) Drove() bool {
 	r.mu.Lock()

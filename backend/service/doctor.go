@@ -54,6 +54,7 @@ func (s *Service) Doctor(ctx context.Context) (Diagnosis, error) {
 	if err := process.Shell(s.env(), "").Err; err != nil {
 		findings = append(findings, Finding{"shell", findingWarning, err.Error(), "Without it, no check can run."})
 	}
+	findings = append(findings, s.examineDatabase(ctx))
 	ok := !slices.ContainsFunc(findings, func(f Finding) bool { return f.Status == findingMissing })
 	return Diagnosis{OK: ok, Findings: findings, Dirs: s.options.Dirs}, nil
 }

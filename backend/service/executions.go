@@ -127,6 +127,9 @@ func (s *Service) execution(ctx context.Context, id string, withOutputs bool) (v
 		if view.ExecutionSummary, err = summary(row, abandoned); err != nil {
 			return err
 		}
+		if fault := s.runner.Fault(id); abandoned && fault != nil {
+			view.Error = new(messageOf(fault))
+		}
 		r := reading{s, q, row, store.SpanOf(row.Seq), abandoned}
 		return errors.Join(r.request(ctx, &view), r.reviews(ctx, &view), r.nodes(ctx, &view), r.folder(ctx, &view), r.attempts(ctx, &view, withOutputs))
 	})

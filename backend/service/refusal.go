@@ -8,6 +8,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"baton/backend/remedy"
 	"baton/backend/workflow"
 )
 
@@ -47,7 +48,7 @@ func refusal(err error) error {
 	if _, done := errors.AsType[*InputError](err); done || err == nil {
 		return err
 	}
-	message := err.Error()
+	message := remedy.Add(err.Error())
 	// A message may open with a path or an id, whose case matters.
 	if word, _, _ := strings.Cut(message, " "); slices.Contains(openers, word) {
 		first, size := utf8.DecodeRuneInString(message)

@@ -140,7 +140,7 @@ func (s *Service) Storage(ctx context.Context) (Storage, error) {
 		return total
 	}
 	return Storage{
-		Executions: int(count), Expendable: len(expendable), Database: size(store.FileName, store.FileName+"-wal"),
+		Executions: int(count), Expendable: len(expendable), Database: size(store.FileName, store.FileName+"-wal", store.BackupsDir),
 		Contents: size("contents"), Snapshots: size(snapshotsDir), Work: size("executions", "branches"),
 	}, ctx.Err()
 }

@@ -64,7 +64,7 @@ func Open(ctx context.Context, options Options) (*Service, error) {
 	dirs := options.Dirs
 	stored, err := store.Open(ctx, dirs.Data)
 	if err != nil {
-		return nil, err
+		return nil, offerBackup(dirs, err)
 	}
 	s := &Service{options: options, store: stored, library: library.New(dirs.Config), processes: process.NewSupervisor(dirs.State)}
 	s.life, s.end = context.WithCancel(context.WithoutCancel(ctx))
@@ -85,6 +85,7 @@ func Open(ctx context.Context, options Options) (*Service, error) {
 	})
 	s.close = sync.OnceValue(s.shutDown)
 	s.spawn(s.keepDeadlines)
+	s.spawn(s.keepBackups)
 	if options.Resident {
 		s.spawn(func(context.Context) { s.env() })
 		s.spawn(s.keepPruning)
@@ -116,6 +117,7 @@ func (s *Service) shutDown() error {
 	s.background.Wait()
 	if s.runner.Drove() {
 		_ = s.followTasks(context.Background()) // so that each task.json is current; the next look at a task does it too
+		s.backUpIfQuick(context.Background())
 	}
 	return errors.Join(s.roster.Close(), s.processes.Close(), s.store.Close())
 }

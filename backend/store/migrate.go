@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -61,23 +60,20 @@ func migrate(ctx context.Context, pool *sql.DB, path string, files fs.FS) error 
 // tryOnCopy migrates a copy. Each migration commits by itself, so a failure in the real database
 // could leave it in a format that neither this Baton nor the one before reads.
 func tryOnCopy(ctx context.Context, pool *sql.DB, path string, files fs.FS) (err error) {
-	if err := os.RemoveAll(path); err != nil {
+	if err := removeDatabase(path); err != nil {
 		return err
 	}
-	defer func() { err = errors.Join(err, os.RemoveAll(path)) }()
+	defer func() { err = errors.Join(err, removeDatabase(path)) }()
 	if err := copyDatabase(ctx, pool, path); err != nil {
 		return err
 	}
-	trial, err := connect(path)
-	if err != nil {
+	return withDatabase(path, func(trial *sql.DB) error {
+		provider, err := goose.NewProvider(goose.DialectSQLite3, trial, files)
+		if err == nil {
+			_, err = provider.Up(ctx)
+		}
 		return err
-	}
-	defer func() { err = errors.Join(err, trial.Close()) }()
-	provider, err := goose.NewProvider(goose.DialectSQLite3, trial, files)
-	if err == nil {
-		_, err = provider.Up(ctx)
-	}
-	return err
+	})
 }
 
 func copyDatabase(ctx context.Context, pool *sql.DB, to string) error {

@@ -11,11 +11,15 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"io/fs"
 	"net/url"
 	"os"
 	"path/filepath"
+	"slices"
 
-	_ "modernc.org/sqlite" // the driver
+	"github.com/gofrs/flock"
+	"modernc.org/sqlite"
+	codes "modernc.org/sqlite/lib"
 
 	"baton/backend/artifact"
 	"baton/backend/store/db"
@@ -29,28 +33,58 @@ const FileName = "baton.db"
 type Store struct {
 	Contents *artifact.Store
 
+	path   string
+	users  *flock.Flock
 	pool   *sql.DB
 	writer *writer
 }
 
 // Open opens the store in a data directory, creating or upgrading it as needed.
 func Open(ctx context.Context, dir string) (*Store, error) {
-	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return nil, fmt.Errorf("create the data directory: %w", err)
-	}
 	path := filepath.Join(dir, FileName)
-	pool, err := connect(path)
-	if err != nil {
+	s := &Store{Contents: artifact.NewStore(filepath.Join(dir, "contents")), path: path, users: flock.New(path+usersSuffix, flock.SetFlag(os.O_CREATE|os.O_RDWR))}
+	var err error
+	if s.pool, err = connect(path); err != nil {
 		return nil, err
 	}
-	s := &Store{Contents: artifact.NewStore(filepath.Join(dir, "contents")), pool: pool}
-	if err = migrate(ctx, pool, path, migrations.Files); err == nil {
-		s.writer, err = newWriter(ctx, pool)
+	if err = s.open(ctx); err == nil {
+		return s, nil
 	}
-	if err != nil {
-		return nil, errors.Join(fmt.Errorf("open %s: %w", path, err), pool.Close())
+	switch {
+	case isDamage(err):
+		err = diagnose(path, err)
+	case errors.Is(err, fs.ErrPermission) || hasCode(err, codes.SQLITE_READONLY, codes.SQLITE_PERM):
+		err = fmt.Errorf("Baton may not write in %s. Make that folder and its files yours and writable; what Baton had recorded is safe", dir)
+	default:
+		err = fmt.Errorf("open %s: %w", path, err)
 	}
-	return s, nil
+	return nil, errors.Join(err, s.pool.Close(), s.users.Close())
+}
+
+func (s *Store) open(ctx context.Context) (err error) {
+	if err := os.MkdirAll(filepath.Dir(s.path), 0o700); err != nil {
+		return err
+	}
+	// SQLite would open it for reading, and leave files beside it that cannot be written either.
+	if info, err := os.Stat(s.path); err == nil && info.Mode()&0o200 == 0 {
+		return fs.ErrPermission
+	}
+	if err := s.users.RLock(); err != nil {
+		return err
+	}
+	if err := vet(ctx, s.pool, s.path); err != nil {
+		return err
+	}
+	if err := migrate(ctx, s.pool, s.path, migrations.Files); err != nil {
+		return err
+	}
+	s.writer, err = newWriter(ctx, s.pool)
+	return err
+}
+
+func hasCode(err error, primaries ...int) bool {
+	failure, ok := errors.AsType[*sqlite.Error](err)
+	return ok && slices.Contains(primaries, failure.Code()&0xff)
 }
 
 func connect(path string) (*sql.DB, error) {
@@ -60,7 +94,7 @@ func connect(path string) (*sql.DB, error) {
 }
 
 // Close closes the database.
-func (s *Store) Close() error { return errors.Join(s.writer.close(), s.pool.Close()) }
+func (s *Store) Close() error { return errors.Join(s.writer.close(), s.pool.Close(), s.users.Close()) }
 
 // Queries runs statements that each read on their own.
 func (s *Store) Queries() *db.Queries { return db.New(s.pool) }

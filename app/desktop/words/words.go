@@ -64,6 +64,13 @@ var chinese = map[string]string{
 	"Baton is still working":                 "Baton 仍在工作",
 	"Open it or quit it from its tray icon.": "可通过托盘图标打开或退出。",
 
+	"Baton cannot open":     "Baton 无法打开",
+	"Restore the database?": "恢复数据库？",
+	"Restore":               "恢复",
+	"There is no backup. Start with an empty database?":                            "没有备份。要从空数据库开始吗？",
+	"Go back to the backup of %s? What Baton recorded after that will be missing.": "要恢复到 %s 的备份吗？此后记录的内容将会缺失。",
+	"The damaged file is kept, and your projects are not touched.":                 "损坏的文件会保留，你的项目不受影响。",
+
 	"A review is waiting":         "有一项审核等待处理",
 	"A task is waiting":           "有一项任务等待处理",
 	"A route must be chosen":      "需要选择下一步的去向",

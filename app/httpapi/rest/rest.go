@@ -13,6 +13,7 @@ import (
 	"sync"
 
 	"baton/backend/artifact"
+	"baton/backend/remedy"
 	"baton/backend/service"
 )
 
@@ -138,7 +139,7 @@ func refused(err error) bool {
 func fail(w http.ResponseWriter, err error) {
 	failure, ok := errors.AsType[*Failure](refusedAs(http.StatusBadRequest, err))
 	if !ok {
-		failure = refuse(http.StatusInternalServerError, "%v", err)
+		failure = refuse(http.StatusInternalServerError, "%s", remedy.Add(err.Error()))
 	}
 	Respond(w, failure.status, failure)
 }
