@@ -15,8 +15,7 @@ import (
 func TestAHostKilledMidTurn(t *testing.T) {
 	t.Parallel()
 	const building = "Carry the plan out"
-	j, model := agents(t, testrig.On(building, testrig.Say("Half of an").HeldUntil("never")).Only(1))
-	j.calmly(j.next())
+	j, model := agents(t, false, testrig.On(building, testrig.Say("Half of an").HeldUntil("never")).Only(1))
 	s := j.next()
 	c := j.start(s.args)
 	model.Await(t, building, 1)

@@ -3,23 +3,23 @@
 package soak
 
 import (
-	"bytes"
 	"encoding/json"
 	"fmt"
-	"io"
 	"math/rand/v2"
-	"net/http"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/require"
 
-	"baton/backend/service"
 	"baton/backend/testrig"
 )
+
+// fewestKills is what a kind of job must get to be worth preparing.
+const fewestKills = 6
 
 type maker func(*testing.T, *rand.Rand) *job
 
@@ -31,15 +31,15 @@ func TestKills(t *testing.T) {
 		percent int // of the kills; 0 takes the rest
 		prepare func(*testing.T) maker
 	}{
-		{"deliveries", 22, func(t *testing.T) maker { return newHost(t, testrig.Delivery(t, cleanQA)).delivery }},
-		{"tasks", 20, func(t *testing.T) maker { return newHost(t, testrig.Tracks(t)).feature }},
+		{"deliveries", 25, func(t *testing.T) maker { return newHost(t, testrig.Delivery(t, cleanQA)).delivery }},
+		{"tasks", 18, func(t *testing.T) maker { return newHost(t, testrig.Tracks(t)).feature }},
 		{"agents", 3, func(*testing.T) maker {
 			return func(t *testing.T, _ *rand.Rand) *job {
-				j, _ := agents(t)
+				j, _ := agents(t, true)
 				return j
 			}
 		}},
-		{"rehearsals", 12, func(*testing.T) maker { return func(t *testing.T, _ *rand.Rand) *job { return rehearsal(t) } }},
+		{"rehearsals", 10, func(*testing.T) maker { return func(t *testing.T, _ *rand.Rand) *job { return rehearsal(t) } }},
 		{"checks", 0, func(*testing.T) maker {
 			return func(t *testing.T, random *rand.Rand) *job { return checks(t, random.IntN(2) == 0) }
 		}},
@@ -48,9 +48,10 @@ func TestKills(t *testing.T) {
 		if kind.percent == 0 {
 			quota = left
 		}
-		if left -= quota; quota == 0 {
+		if quota < fewestKills {
 			continue
 		}
+		left -= quota
 		t.Run(kind.name, func(t *testing.T) {
 			t.Parallel()
 			newJob, random := kind.prepare(t), dice(t)
@@ -118,18 +119,35 @@ func (k *killer) awaitMoment(s *step, c *command, pulse int) {
 	windows := []time.Duration{30 * time.Millisecond, 100 * time.Millisecond, 300 * time.Millisecond, 900 * time.Millisecond}
 	window := windows[k.random.IntN(len(windows))] * time.Duration(4+k.streak) / 4
 	delay := time.Duration(k.random.Int64N(int64(window)))
-	if s.kind != landing && len(k.order) > 0 && k.random.IntN(3) > 0 {
-		for goal := pulse + 1 + k.random.IntN(3); k.pulse() < goal; {
-			select {
-			case <-c.done:
-				return
-			case <-time.After(2 * time.Millisecond):
-			}
-		}
+	switch aim := k.random.IntN(6); {
+	case s.kind == landing || len(k.order) == 0 || aim < 2:
+	case aim < 5:
+		goal := pulse + 1 + k.random.IntN(3)
+		c.await(func() bool { return k.pulse() >= goal })
+	default: // an execution's copies are removed just before its branch is committed
+		c.await(k.hasCopies)
+		c.await(func() bool { return !k.hasCopies() })
+		delay /= 4
 	}
 	select {
 	case <-c.done:
 	case <-time.After(delay):
+	}
+}
+
+func (k *killer) hasCopies() bool {
+	copies, _ := filepath.Glob(filepath.Join(k.data, "executions", "*", "copies"))
+	return len(copies) > 0
+}
+
+// await returns once something holds, or the command has ended.
+func (c *command) await(holds func() bool) {
+	for !holds() {
+		select {
+		case <-c.done:
+			return
+		case <-time.After(2 * time.Millisecond):
+		}
 	}
 }
 
@@ -141,24 +159,12 @@ func (k *killer) decideByServer(s *step) *command {
 	defer output.Close()
 	c := k.start([]string{"serve", "--port", "0"}, func(cmd *exec.Cmd) { cmd.Stdout = input })
 	require.NoError(k.t, input.Close())
-	var server struct {
-		Port  int
-		Token string
-	}
+	var server testrig.Server
 	require.NoError(k.t, json.NewDecoder(output).Decode(&server))
-
-	body, err := json.Marshal([]service.Decision{*s.decision})
-	require.NoError(k.t, err)
-	request, err := http.NewRequestWithContext(k.t.Context(), http.MethodPost, fmt.Sprintf("http://127.0.0.1:%d/api/Decide", server.Port), bytes.NewReader(body))
-	require.NoError(k.t, err)
-	request.Header.Set("Authorization", "Bearer "+server.Token)
-	response, err := http.DefaultClient.Do(request)
-	require.NoError(k.t, err)
-	defer response.Body.Close()
-	if answer, _ := io.ReadAll(response.Body); response.StatusCode == http.StatusOK {
-		k.acknowledge(s)
+	if err := server.Call(k.t.Context(), "Decide", s.decision, new(string)); err != nil {
+		k.fail(unfinished, "%q: %v", s.args, err)
 	} else {
-		k.fail(unfinished, "%q: %s", s.args, answer)
+		k.acknowledge(s)
 	}
 	time.Sleep(time.Duration(k.random.Int64N(int64(5 * time.Millisecond))))
 	return c

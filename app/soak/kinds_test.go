@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -108,14 +109,14 @@ func (j *job) witnessedBy(model *testrig.Model, cues map[string]string) {
 }
 
 // agents is a workflow whose DSH host each command starts anew.
-func agents(t *testing.T, first ...testrig.Rule) (*job, *testrig.Model) {
+func agents(t *testing.T, gated bool, first ...testrig.Rule) (*job, *testrig.Model) {
 	model := testrig.NewModel(t, append(first,
 		testrig.On("Draw up the plan", testrig.Shell("echo plan > plan.txt"), testrig.Say("Planned.")),
 		testrig.On("Carry the plan out", testrig.Shell("cp plan.txt built.txt"), testrig.Say("Built.")),
 	))
 	j := newJob(t, testrig.Env(t, model))
 	j.runs(`
-  planner: {type: agent, identity: Planner, role: Draw up the plan., review: true, backoff: 10ms}
+  planner: {type: agent, identity: Planner, role: Draw up the plan., review: ` + strconv.FormatBool(gated) + `, backoff: 10ms}
   builder: {type: agent, identity: Builder, role: Carry the plan out., isolate: true, backoff: 10ms}
 edges: [{from: start, to: planner}, {from: planner, to: builder}, {from: builder, to: end}]`)
 	j.witnessedBy(model, map[string]string{"planner": "Draw up the plan", "builder": "Carry the plan out"})

@@ -3,6 +3,9 @@ package atomicfile
 
 import (
 	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
 	"time"
 
 	"github.com/moby/sys/atomicwriter"
@@ -20,6 +23,17 @@ func Write(path string, data []byte, mode fs.FileMode) error {
 	for deadline := time.Now().Add(patience); ; time.Sleep(pause) {
 		if err := atomicwriter.WriteFile(path, data, mode); !robustio.IsEphemeralError(err) || time.Now().After(deadline) {
 			return err
+		}
+	}
+}
+
+// Tidy removes what a crash in Write has left beside path. Nobody may be writing path.
+func Tidy(path string) {
+	dir, name := filepath.Split(path)
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		if number, ok := strings.CutPrefix(entry.Name(), ".tmp-"+name); ok && strings.Trim(number, "0123456789") == "" {
+			_ = os.Remove(filepath.Join(dir, entry.Name()))
 		}
 	}
 }

@@ -34,7 +34,7 @@ func (d *Delivery) Label(dir string) error {
 	}, "", "  ")
 	return within(dir, func(root *os.Root) error {
 		name := path.Join(d.Folder, "meta.json")
-		if _, err := root.Lstat(name); err == nil {
+		if info, err := root.Lstat(name); err == nil && info.Size() > 0 { // a crash can leave it empty
 			return nil
 		}
 		return root.WriteFile(name, append(meta, '\n'), 0o666)
@@ -65,7 +65,13 @@ func (d *Delivery) PointToMemory(dir string) error {
 		if bytes.Contains(text, []byte("\r\n")) {
 			block = strings.ReplaceAll(block, "\n", "\r\n")
 		}
-		return root.WriteFile(AgentsFile, append(text, block...), 0o666)
+		// Rewriting the file could lose what it holds, to a crash or a full disk.
+		file, err := root.OpenFile(AgentsFile, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o666)
+		if err != nil {
+			return err
+		}
+		_, err = file.WriteString(block)
+		return errors.Join(err, file.Close())
 	})
 }
 

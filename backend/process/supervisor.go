@@ -20,7 +20,10 @@ import (
 	"github.com/gofrs/flock"
 )
 
-const lockSuffix = ".lock"
+const (
+	lockSuffix    = ".lock"
+	adoptedSuffix = ".adopted"
+)
 
 // Supervisor answers for the trees that it starts. It is safe for concurrent use.
 type Supervisor struct {
@@ -69,6 +72,15 @@ func (s *Supervisor) TempDir() (string, error) {
 		return "", err
 	}
 	return os.MkdirTemp(s.files(s.owner), "")
+}
+
+// Adopt has a directory elsewhere removed along with those of TempDir.
+func (s *Supervisor) Adopt(dir string) error {
+	own, err := s.TempDir()
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(own+adoptedSuffix, []byte(dir), 0o600)
 }
 
 // enrol takes the lock that tells other Baton processes that this one lives.
@@ -154,6 +166,13 @@ func (s *Supervisor) Close() error {
 }
 
 func (s *Supervisor) discard(gone owner, lock *flock.Flock) error {
+	own := os.DirFS(s.files(gone))
+	adopted, _ := fs.Glob(own, "*"+adoptedSuffix)
+	for _, record := range adopted {
+		if dir, err := fs.ReadFile(own, record); err == nil {
+			_ = os.RemoveAll(string(dir))
+		}
+	}
 	err := os.RemoveAll(s.files(gone))
 	// Windows cannot remove a file that is open; elsewhere enrol relies on its going while locked.
 	held := os.Remove(lock.Path()) != nil

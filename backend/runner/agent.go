@@ -59,7 +59,8 @@ func (a *attempt) hire() (agent.Agent, guard.Settings, error) {
 func (a *attempt) report(event agent.Event) {
 	switch event.Kind {
 	case agent.Session:
-		a.inbox.note(engine.Connected{Attempt: a.Number, Session: event.Text, Model: event.Model})
+		// Before the prompt: a host can outlive Baton, and the next attempt must know which turn to halt.
+		_ = a.inbox.commit(a.ctx, engine.Connected{Attempt: a.Number, Session: event.Text, Model: event.Model})
 	case agent.Usage:
 		a.inbox.note(engine.Spent{Attempt: a.Number, Tokens: event.Tokens})
 	default:

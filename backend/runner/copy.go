@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"errors"
@@ -156,12 +157,36 @@ func (c *isolated) merge(f *engine.Finished) (refused []string, err error) {
 	if err != nil {
 		return nil, fmt.Errorf("merge the copy: %w", err)
 	}
-	span := engine.Span{From: merged.Span.From, To: merged.Span.To, At: time.Now().UnixMicro()}
+	span := engine.Span{From: merged.Span.From, To: merged.Span.To, At: cmp.Or(merged.Earlier, time.Now()).UnixMicro()}
 	c.inbox.post(engine.Snapshotted{Attempt: c.Number, Span: span})
-	if err = c.driver.describe(ctx, c.project, span, c.Changed, f); err == nil && len(merged.Skipped) > 0 {
+	if err = c.driver.describe(ctx, c.project, span, c.Changed, f); err == nil && !merged.Earlier.IsZero() {
+		err = c.bringUpToDate(f)
+	}
+	if err == nil && len(merged.Skipped) > 0 {
 		err = fmt.Errorf("%s could not be merged, as no snapshot could keep what it would replace. Move it from %s yourself, then retry", some(merged.Skipped), c.dir)
 	}
 	return merged.Refused, err
+}
+
+// bringUpToDate is for a merge that a crash kept off the record. Others may have merged into its files
+// since, and a review takes the newest version of a file for the one that is on disk.
+func (c *isolated) bringUpToDate(f *engine.Finished) error {
+	if f.Changed == nil {
+		return nil
+	}
+	root, err := os.OpenRoot(c.execution.Dir)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = root.Close() }()
+	for i, file := range f.Changed.Files {
+		if file.Hash != "" {
+			if f.Changed.Files[i], err = c.driver.Store.Contents.Observe(root, file); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }
 
 func (c *isolated) leave() { c.tenancy.Unlock() }

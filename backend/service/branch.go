@@ -81,6 +81,11 @@ func (s *Service) startOnBranch(ctx context.Context, plan store.Plan, request Br
 	if err != nil {
 		return "", err
 	}
+	settle, err := s.unsettle(ctx, plan.ID, plan.Project)
+	if err != nil {
+		return "", err
+	}
+	defer settle() // which takes the branch back unless the execution was stored
 	made, err := branch.Create(ctx, branch.CreateOptions{
 		Git: program, Project: project, Owner: plan.ID, Name: plan.NewBranch, Base: request.Base, Home: s.branchHome(plan.ID), FromEdits: request.From == FromEdits,
 	})
@@ -94,7 +99,7 @@ func (s *Service) startOnBranch(ctx context.Context, plan store.Plan, request Br
 		err = s.launch(ctx, plan, nil)
 	}
 	if err != nil {
-		return "", errors.Join(err, made.Remove(context.WithoutCancel(ctx)))
+		return "", err
 	}
 	return plan.ID, nil
 }
@@ -270,7 +275,15 @@ func (s *Service) MergeBranch(ctx context.Context, id string) error {
 	if err != nil {
 		return refusal(err)
 	}
-	return errors.Join(s.moveBranch(ctx, latest, branchMerged, "Merged into "+outcome.Into+"."), worktree.Remove(ctx))
+	settle, err := s.unsettle(ctx, *latest.Branch, latest.Project)
+	if err != nil {
+		return err
+	}
+	defer settle()
+	if err := s.moveBranch(ctx, latest, branchMerged, "Merged into "+outcome.Into+"."); err != nil {
+		return err
+	}
+	return worktree.Remove(ctx)
 }
 
 // CloseBranch removes the worktree of an execution's branch. Whatever was left there is committed
@@ -285,6 +298,11 @@ func (s *Service) CloseBranch(ctx context.Context, id string) error {
 			return refusal(err)
 		}
 	}
+	settle, err := s.unsettle(ctx, *latest.Branch, latest.Project)
+	if err != nil {
+		return err
+	}
+	defer settle()
 	worktree, err := s.openBranch(latest)
 	if err == nil {
 		err = worktree.Remove(ctx)
@@ -292,7 +310,7 @@ func (s *Service) CloseBranch(ctx context.Context, id string) error {
 	if err != nil {
 		return err
 	}
-	return s.moveBranch(ctx, latest, branchClosed, "Its worktree has been removed.")
+	return s.moveBranch(ctx, latest, branchClosed, worktreeRemoved)
 }
 
 // tidyUp follows the end of an execution. Whatever fails here is tried again by the request that needs it.

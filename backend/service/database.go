@@ -89,7 +89,7 @@ func (s *Service) examineDatabase(ctx context.Context) Finding {
 	}
 	detail := "It passes SQLite's integrity check."
 	if backups := store.Backups(s.options.Dirs.Data); len(backups) > 0 {
-		detail += fmt.Sprintf(" The latest backup is from %s.", backups[0].At.Format(minuteFormat))
+		detail = fmt.Sprintf("It passes SQLite's integrity check. The latest backup is from %s.", backups[0].At.Format(minuteFormat))
 	}
 	return Finding{"database", findingOK, detail, ""}
 }

@@ -168,6 +168,8 @@ func settleLanding(ctx context.Context, q *db.Queries, d *delivery.Delivery, exe
 			d.Landed, d.Note = delivery.Merge, row.Note
 		case ready && strings.HasPrefix(row.Note, notCommitted):
 			d.Note = row.Note
+		case row.Status == branchClosed && d.Landed == "" && d.Cards[0].Status == delivery.Accepted:
+			d.Landed, d.Note = delivery.Keep, fmt.Sprintf(keptOnBranch, row.Name)
 		case ready && d.Asks == "" && latest.Status != string(engine.Completed):
 			d.Note = "With the newer base brought in, the check did not pass, so nothing was merged. " + latest.Reason
 		}

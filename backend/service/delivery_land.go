@@ -26,6 +26,8 @@ import (
 const (
 	pushPatience = 5 * time.Minute
 	shownBytes   = 2000 // of what git or gh printed
+
+	keptOnBranch = "The work is kept on the branch %s."
 )
 
 // leaveFootprint adds what Baton itself puts beside a delivery's work.
@@ -64,7 +66,7 @@ func (s *Service) land(ctx context.Context, d *delivery.Delivery, how string) (s
 	if err != nil {
 		return "", err
 	}
-	note := fmt.Sprintf("The work is kept on the branch %s.", worktree.Name())
+	note := fmt.Sprintf(keptOnBranch, worktree.Name())
 	switch how {
 	case delivery.Merge:
 		return s.mergeDelivery(ctx, d, latest, worktree)

@@ -48,7 +48,7 @@ func (s *Service) triage(ctx context.Context, d *delivery.Delivery, request Deli
 		return err
 	}
 	// It is shown an outline, and works where there is nothing to read or to change.
-	empty, err := os.MkdirTemp(s.options.Dirs.Data, "triage-")
+	empty, err := s.processes.TempDir()
 	if err != nil {
 		return err
 	}

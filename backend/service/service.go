@@ -91,6 +91,9 @@ func Open(ctx context.Context, options Options) (*Service, error) {
 		s.spawn(s.keepPruning)
 		s.spawn(s.keepTasks)
 		s.spawn(func(context.Context) { _ = s.processes.Reap() }) // every driver tries again, and reports
+		s.spawn(s.settleBranches)
+	} else {
+		s.settleBranches(ctx)
 	}
 	return s, nil
 }

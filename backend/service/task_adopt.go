@@ -138,12 +138,16 @@ func (s *Service) adoptTasks(ctx context.Context, project string) error {
 			writes = append(writes, put)
 		}
 	}
-	return s.store.Write(ctx, func(q *db.Queries) (err error) {
+	err = s.store.Write(ctx, func(q *db.Queries) (err error) {
 		for i := 0; i < len(writes) && err == nil; i++ {
 			err = writes[i](q)
 		}
 		return err
 	})
+	for i := 0; i < len(ledgers) && err == nil; i++ {
+		ledgers[i].Written.Clear()
+	}
+	return err
 }
 
 // retire takes tasks off the board, and keeps what they last were.

@@ -50,7 +50,7 @@ func (s *Service) readLedger(ctx context.Context, id string) (*ledger, error) {
 	if err == nil {
 		err = json.Unmarshal(row.State, &l.Task)
 	}
-	l.noted = l.Brief()
+	l.noted, l.Written = l.Brief(), task.Written(filepath.Join(s.options.Dirs.Data, "task-writes", id))
 	return l, err
 }
 
@@ -119,7 +119,10 @@ func (l *ledger) save(ctx context.Context) error {
 	if put == nil {
 		return err
 	}
-	return l.service.store.Write(ctx, put)
+	if err = l.service.store.Write(ctx, put); err == nil {
+		l.Written.Clear()
+	}
+	return err
 }
 
 // changes writes the task.json, and returns the write that stores the task, or nil if there is nothing new.

@@ -119,6 +119,7 @@ func (f Folder) read(project string) ([]byte, error) {
 }
 
 func (f Folder) write(project string, data []byte) error {
+	atomicfile.Tidy(f.file(project)) // or it would be committed with the task
 	return atomicfile.Write(f.file(project), data, 0o644)
 }
 

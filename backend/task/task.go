@@ -29,6 +29,8 @@ type Task struct {
 	Gone    bool     `json:"gone,omitempty"`    // it is not there
 	Stalled string   `json:"stalled,omitempty"` // why the task could not start by itself
 
+	Written Written `json:"-"`
+
 	Starting   *Start                     `json:"starting,omitempty"`
 	Executions []string                   `json:"executions,omitempty"` // oldest first
 	From       string                     `json:"from,omitempty"`       // where the latest began
@@ -108,7 +110,7 @@ func (t *Task) ReadFile() {
 		t.Fault = fmt.Sprintf("%s/task.json cannot be read: %v. Mend the file.", t.Folder().Path(), strings.ReplaceAll(err.Error(), "\n", "; "))
 	case t.Agreed == nil:
 		t.Take(now)
-	case len(t.content().Compare(now)) == 0:
+	case len(t.content().Compare(now)) == 0 || t.Written.has(data):
 		t.Agreed = &now
 	case slices.ContainsFunc(t.Agreed.Compare(now), func(d Difference) bool { return d.Field != "title" && d.Field != "description" }):
 		t.Edited = &now
@@ -175,7 +177,9 @@ func (t *Task) Overwrite() (err error) {
 		t.Agreed = &written
 		return nil
 	case folder.Taken(t.Project):
-		err = folder.write(t.Project, data)
+		if err = t.Written.add(data); err == nil {
+			err = folder.write(t.Project, data)
+		}
 	default:
 		err = folder.create(t.Project, data)
 	}

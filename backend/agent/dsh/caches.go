@@ -91,7 +91,7 @@ func (s *setup) moveCaches() (err error) {
 	for _, variable := range cacheVariables {
 		s.env = append(s.env, variable+"="+filepath.Join(s.caches, variable))
 	}
-	return nil
+	return s.processes.Adopt(s.caches)
 }
 
 func quote(word string) string { return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'" }

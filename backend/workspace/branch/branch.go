@@ -60,6 +60,9 @@ func (b *Branch) Tip() string { return b.state.Tip }
 // Kept returns the snapshot of Dir that Remove took.
 func (b *Branch) Kept() snapshot.ID { return b.state.Kept }
 
+// Removed reports whether Remove has got as far as deleting the worktree.
+func (b *Branch) Removed() bool { return b.state.Removed }
+
 // Dir returns the project's folder within the worktree.
 func (b *Branch) Dir() string { return filepath.Join(b.root(), b.state.Subfolder) }
 

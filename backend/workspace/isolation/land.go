@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/bmatcuk/doublestar/v4"
 
@@ -30,6 +31,7 @@ type MergeOptions struct {
 
 type Merged struct {
 	Span    snapshot.Span // the project before and after
+	Earlier time.Time     // when that was, if Merge found it done before
 	Refused []string      // what Allows kept out
 	Skipped []string      // what stayed out because it would replace a file, and no snapshot can hold both
 }
@@ -76,13 +78,14 @@ func editedMeanwhile(err error) bool {
 
 // landing is a write to the project, and the copy's Settled once it is done.
 type landing struct {
+	At      time.Time
 	Span    snapshot.Span
 	Settled snapshot.ID
 }
 
 // Merge brings the node's work into the project, three-way. The caller must be the project's only
 // writer. On a *Conflict the project is unchanged, and the copy holds the project as it is now with
-// the node's work on top, and markers where they clash. Repeated, it returns the same result.
+// the node's work on top, and markers where they clash. Repeated, it returns the same span.
 func (c *Copy) Merge(ctx context.Context, options MergeOptions) (Merged, error) {
 	return retry(ctx, c.project, options.Owner, func(store store) (Merged, error) {
 		s, now, err := c.look(ctx, options.Owner, options.Force)
@@ -104,7 +107,7 @@ func (c *Copy) Merge(ctx context.Context, options MergeOptions) (Merged, error) 
 			}
 			return Merged{}, p.Conflict()
 		case len(p.work) == 0 && s.Merged.To != "":
-			p.Span = s.Merged
+			p.Span, p.Earlier = s.Merged, s.MergedAt
 			return p.Merged, nil
 		}
 
@@ -122,7 +125,7 @@ func (c *Copy) Merge(ctx context.Context, options MergeOptions) (Merged, error) 
 
 // landing makes the snapshots that a plan leads to. Mostly the copy as it is now serves for both.
 func (s store) landing(ctx context.Context, settled, now snapshot.ID, p plan) (*landing, error) {
-	l := &landing{Span: p.Span, Settled: now}
+	l := &landing{At: time.Now(), Span: p.Span, Settled: now}
 	all, err := s.Diff(ctx, settled, now)
 	if err == nil && !maps.Equal(all, p.work) {
 		l.Settled, err = s.keep(ctx, settled, p.work.Files())
@@ -141,7 +144,7 @@ func (c *Copy) land(ctx context.Context, s state) (state, error) {
 				return s, fmt.Errorf("all but %q is merged; mend this and merge again: %w", path, err)
 			}
 		}
-		s.Merged, s.Settled, s.Clashes = s.Landing.Span, s.Landing.Settled, nil
+		s.Merged, s.MergedAt, s.Settled, s.Clashes = s.Landing.Span, s.Landing.At, s.Landing.Settled, nil
 	} else if ctx.Err() != nil {
 		return s, err
 	}

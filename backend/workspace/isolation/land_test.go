@@ -34,7 +34,7 @@ func TestMerge(t *testing.T) {
 		r.sh(r.dir, "test -x run.sh")
 		assert.Equal(t, []string{"-rf", "a b.txt", "link", "run.sh", "新.txt"}, r.changed(merged.Span))
 		assert.Equal(t, index, r.read(filepath.Join(r.dir, ".git")))
-		assert.Equal(t, merged, r.merge())
+		assertRepeats(t, merged, r.merge())
 		assert.Len(t, r.kept(), 5)
 	})
 
@@ -63,7 +63,7 @@ func TestMerge(t *testing.T) {
 		require.NoError(t, r.copy().save(s))
 		r.write(r.dir, files{"b.txt": "0"})
 
-		assert.Equal(t, merged, r.merge())
+		assertRepeats(t, merged, r.merge())
 		assert.Equal(t, files{"a.txt": "1", "b.txt": "1"}, r.read(r.dir))
 	})
 
@@ -225,4 +225,11 @@ func TestConflict(t *testing.T) {
 		require.NoError(t, r.copy().Resolve(t.Context(), Theirs))
 		assert.Equal(t, []string{"a.txt"}, r.changed(r.merge().Span))
 	})
+}
+
+func assertRepeats(t *testing.T, first, again Merged) {
+	t.Helper()
+	assert.NotZero(t, again.Earlier)
+	first.Earlier = again.Earlier
+	assert.Equal(t, first, again)
 }

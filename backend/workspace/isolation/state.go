@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"time"
 
 	"baton/backend/atomicfile"
 	"baton/backend/workspace/git"
@@ -26,10 +27,11 @@ type state struct {
 	Force        []string    // ignored files that count as work
 	Clashes      map[string]merge.Clash
 
-	Merged  snapshot.Span // the project around the latest merge
-	Landing *landing      // a write to the project that may not have finished
-	Next    *transition   // a write to the copy that may not have finished
-	Removed snapshot.Span // the unmerged work, once the copy is gone
+	Merged   snapshot.Span // the project around the latest merge
+	MergedAt time.Time
+	Landing  *landing      // a write to the project that may not have finished
+	Next     *transition   // a write to the copy that may not have finished
+	Removed  snapshot.Span // the unmerged work, once the copy is gone
 }
 
 // force adds to the forced files, and reports whether any was new.

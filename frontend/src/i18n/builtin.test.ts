@@ -32,7 +32,7 @@ test("every translated message is one that Baton writes", () => {
   const source = contents(
     import.meta.glob(
       [
-        "../../../backend/{agent/dsh,compat/dshworkflow,contract,delivery,engine,guard,process,projectdocs,roster,runner,service,workflow,workspace/branch}/*.go",
+        "../../../backend/{agent/dsh,compat/dshworkflow,contract,delivery,engine,guard,process,projectdocs,remedy,roster,runner,service,workflow,workspace/branch}/*.go",
         "!**/*_test.go",
       ],
       {

@@ -13,7 +13,7 @@ export const attempts: [string, string][] = [
   ["%s cannot start: %v.", "$1 无法开始：@2。"],
   ["the project's documents could not be given to the agent: %w", "无法把项目文档提供给智能体：@1"],
   ["the agent ended its turn with no output and no changes", "智能体结束了本轮对话，但没有输出，也没有改动"],
-  ["Baton could not %v. Free some disk space and try again.", "Baton 写入失败（$1）。请释放磁盘空间后重试。"],
+  ["Baton could not %w", "Baton 写入失败（$1）"],
   ["what %s changed could not be recorded: %w", "无法记录 $1 的改动：@2"],
   ["the check could not be started in %s: %w", "无法在 $1 中启动检查：@2"],
   [

@@ -1,6 +1,7 @@
 /** Words that fill a gap in a message, or serve as a label. They are too common to be looked for in any other text. */
 export const fragments: [string, string][] = [
   ["settings", "设置"],
+  ["database", "数据库"],
   ["agent %i", "智能体 $1"],
   ["Untitled", "未命名"],
   ["%s (did you mean %q?)", "@1（是否想写 $2？）"],

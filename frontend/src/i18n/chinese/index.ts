@@ -1,6 +1,7 @@
 import { agents } from "./agents";
 import { attempts } from "./attempts";
 import { delivery, tierWords } from "./delivery";
+import { disk } from "./disk";
 import { fragments } from "./fragments";
 import { library } from "./library";
 import { moving } from "./moving";
@@ -21,6 +22,7 @@ const wrappers: [string, string][] = [
  * %i stands for a %s that holds one word, such as a node's id. The first that fits is used.
  */
 export const messages = [
+  ...disk,
   ...wrappers,
   ...delivery,
   ...moving,
