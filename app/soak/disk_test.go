@@ -21,6 +21,7 @@ import (
 func asUser(uid int, namespaces uintptr) *syscall.SysProcAttr {
 	return &syscall.SysProcAttr{
 		Cloneflags:  syscall.CLONE_NEWUSER | namespaces,
+		Pdeathsig:   syscall.SIGKILL,
 		UidMappings: []syscall.SysProcIDMap{{ContainerID: uid, HostID: os.Getuid(), Size: 1}},
 		GidMappings: []syscall.SysProcIDMap{{ContainerID: uid, HostID: os.Getgid(), Size: 1}},
 	}
@@ -73,7 +74,7 @@ func TestAFullDisk(t *testing.T) {
 		return
 	}
 	random := dice(t)
-	for number, quota := 1, *fills; quota > 0 && !t.Failed(); number++ {
+	for number, quota := 1, *fills; quota > 0 && number <= 10**fills; number++ {
 		t.Run(fmt.Sprint(number), func(t *testing.T) {
 			j := checks(t, random.IntN(2) == 0)
 			j.mountData()

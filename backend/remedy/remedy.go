@@ -12,8 +12,11 @@ var faults = []struct {
 	advice string
 }{
 	{
-		// 4874 is SQLite's failure to grow its shared-memory file.
-		[]string{"no space left on device", "not enough space on the disk", "disk is full", "disk quota exceeded", "out of diskspace", "disk i/o error (4874)"},
+		[]string{
+			"no space left on device", "not enough space on the disk", "disk is full", "disk quota exceeded", "out of diskspace",
+			// These name no cause: SQLite cannot grow its shared memory, and git cannot fill a file that it has made.
+			"disk i/o error (4874)", "read-tree: error: unable to write file", "unable to write new index file",
+		},
 		"The disk is full. Free some space and try again; what Baton had recorded is safe.",
 	},
 	{

@@ -59,7 +59,7 @@ func TestMerge(t *testing.T) {
 		merged := r.merge()
 		done, err := r.copy().load()
 		require.NoError(t, err)
-		s.Landing = &landing{merged.Span, done.Settled}
+		s.Landing = &landing{done.MergedAt, merged.Span, done.Settled}
 		require.NoError(t, r.copy().save(s))
 		r.write(r.dir, files{"b.txt": "0"})
 
