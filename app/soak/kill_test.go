@@ -117,7 +117,7 @@ func (k *killer) take(s *step) {
 // The windows differ widely, so that neither brief phases nor late ones escape.
 func (k *killer) awaitMoment(s *step, c *command, pulse int) {
 	windows := []time.Duration{30 * time.Millisecond, 100 * time.Millisecond, 300 * time.Millisecond, 900 * time.Millisecond}
-	window := windows[k.random.IntN(len(windows))] * time.Duration(4+k.streak) / 4
+	window := windows[k.random.IntN(len(windows))] * time.Duration(3+k.streak) / 3
 	delay := time.Duration(k.random.Int64N(int64(window)))
 	switch aim := k.random.IntN(6); {
 	case s.kind == landing || len(k.order) == 0 || aim < 2:
