@@ -18,7 +18,7 @@ func (a *attempt) preamble() (string, error) {
 		return "", err
 	}
 	if set.Source == projectdocs.None {
-		a.driver.compared.Do(a.missDocuments)
+		a.missDocuments()
 		return "", nil
 	}
 	for _, remark := range set.Remarks {
@@ -49,7 +49,7 @@ func (r *Runner) documentsIn(dir string) (projectdocs.Set, error) {
 
 // missDocuments says so if the project has documents which a branch's worktree lacks.
 func (a *attempt) missDocuments() {
-	if a.execution.Branch == nil {
+	if a.execution.Branch == nil || !a.driver.first("missing documents") {
 		return
 	}
 	if set, err := a.driver.documentsIn(a.execution.Project); err == nil && set.Source != projectdocs.None {
@@ -59,9 +59,9 @@ func (a *attempt) missDocuments() {
 
 // warnOnce puts a notice in every attempt's transcript, but on the record of only the first.
 func (a *attempt) warnOnce(text string) {
-	if _, warned := a.driver.warned.LoadOrStore(text, true); warned {
-		a.notice(text)
-	} else {
+	if a.driver.first(text) {
 		a.warn(text)
+	} else {
+		a.notice(text)
 	}
 }

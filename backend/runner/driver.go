@@ -39,15 +39,13 @@ type driver struct {
 	sleeps   map[int]*time.Timer
 
 	// Its attempts share these.
-	view                liveView // of the working directory, for whoever holds that
-	settingUp           sync.Mutex
-	proposed            atomic.Pointer[isolation.Setup] // for a branch
-	tenancies           sync.Map                        // a mutex for each node's copy
-	spares              spares
-	unrecorded, reduced sync.Once          // notices that are given once
-	compared            sync.Once          // the project's documents with a branch's
-	warned              sync.Map           // the texts given to warnOnce
-	exporting           singleflight.Group // inputs, by path
+	view      liveView // of the working directory, for whoever holds that
+	settingUp sync.Mutex
+	proposed  atomic.Pointer[isolation.Setup] // for a branch
+	tenancies sync.Map                        // a mutex for each node's copy
+	spares    spares
+	raised    sync.Map           // the topics given to first
+	exporting singleflight.Group // inputs, by path
 }
 
 type request struct {
@@ -85,6 +83,12 @@ func (r *Runner) drive(journal *store.Journal, lock *flock.Flock, first Proposal
 	})
 	r.mu.Unlock()
 	return <-answer
+}
+
+// first reports whether a topic is new to this driver, so that a notice about it is given once.
+func (d *driver) first(topic string) bool {
+	_, raised := d.raised.LoadOrStore(topic, true)
+	return !raised
 }
 
 // submit hands a proposal to the driver, unless that has finished.

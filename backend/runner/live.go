@@ -36,9 +36,9 @@ func (a *attempt) showFiles() (end func()) {
 	view.follow(a)
 	if view.watcher == nil {
 		view.watcher = watch.Start(a.dir, []string{d.DataDir}, view.changed, func(reason string) {
-			d.reduced.Do(func() {
+			if d.first("reduced view") {
 				a.warn("The live view of changing files is reduced: " + reason + ". The record of changes is not affected.")
-			})
+			}
 		})
 	}
 	if view != &d.view {

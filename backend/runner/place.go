@@ -90,8 +90,8 @@ func (a *attempt) enter() (place, error) {
 		return nil, fmt.Errorf("%s can be held to its `access` only in a copy, and %w", a.Path, err)
 	case copied:
 		a.warn(fmt.Sprintf("It worked in the project itself and not in a copy, because %v.", err))
-	default:
-		a.driver.unrecorded.Do(func() { a.warn(fmt.Sprintf("Changed files are listed but cannot be restored, because %v.", err)) })
+	case a.driver.first("no snapshots"):
+		a.warn(fmt.Sprintf("Changed files are listed but cannot be restored, because %v.", err))
 	}
 	return a.takeTurn(project)
 }
