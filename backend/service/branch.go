@@ -255,35 +255,31 @@ func (s *Service) MergeBranch(ctx context.Context, id string) error {
 	if err != nil {
 		return err
 	}
-	release, err := s.lockDir(ctx, latest.Project)
-	if err != nil {
-		return err
-	}
-	defer release()
-	ctx = context.WithoutCancel(ctx)
-	if latest.Delivery != "" {
-		if stale, err := worktree.Stale(ctx); err != nil {
-			return refusal(err)
-		} else if stale {
-			return refuseWithUsage("`baton reviews` lists it.", "%s has moved on, so the check must run again first. Merge from the delivery's review, which does that.", worktree.Into())
+	return s.changeFolder(ctx, latest.Project, func(ctx context.Context) error {
+		if latest.Delivery != "" {
+			if stale, err := worktree.Stale(ctx); err != nil {
+				return refusal(err)
+			} else if stale {
+				return refuseWithUsage("`baton reviews` lists it.", "%s has moved on, so the check must run again first. Merge from the delivery's review, which does that.", worktree.Into())
+			}
 		}
-	}
-	outcome, err := worktree.Merge(ctx)
-	if conflict, ok := errors.AsType[*branch.Conflict](err); ok {
-		return refuse("The branch conflicts with your work in %s, so nothing was changed. Merge it with git, or rework the execution.", strings.Join(conflict.Paths, ", "))
-	}
-	if err != nil {
-		return refusal(err)
-	}
-	settle, err := s.unsettle(ctx, *latest.Branch, latest.Project)
-	if err != nil {
-		return err
-	}
-	defer settle()
-	if err := s.moveBranch(ctx, latest, branchMerged, "Merged into "+outcome.Into+"."); err != nil {
-		return err
-	}
-	return worktree.Remove(ctx)
+		outcome, err := worktree.Merge(ctx)
+		if conflict, ok := errors.AsType[*branch.Conflict](err); ok {
+			return refuse("The branch conflicts with your work in %s, so nothing was changed. Merge it with git, or rework the execution.", strings.Join(conflict.Paths, ", "))
+		}
+		if err != nil {
+			return refusal(err)
+		}
+		settle, err := s.unsettle(ctx, *latest.Branch, latest.Project)
+		if err != nil {
+			return err
+		}
+		defer settle()
+		if err := s.moveBranch(ctx, latest, branchMerged, "Merged into "+outcome.Into+"."); err != nil {
+			return err
+		}
+		return worktree.Remove(ctx)
+	})
 }
 
 // CloseBranch removes the worktree of an execution's branch. Whatever was left there is committed

@@ -108,12 +108,7 @@ func (s *Service) mergeDelivery(ctx context.Context, d *delivery.Delivery, lates
 	case s.options.Rehearse:
 		return "", refuse("This Baton only rehearses, so it cannot run the check that must come before the merge.")
 	}
-	release, err := s.lockDir(ctx, latest.Dir)
-	if err != nil {
-		return "", err
-	}
-	err = worktree.CatchUp(context.WithoutCancel(ctx), d.Shares)
-	release()
+	err = s.changeFolder(ctx, latest.Dir, func(ctx context.Context) error { return worktree.CatchUp(ctx, d.Shares) })
 	if conflict, ok := errors.AsType[*branch.Conflict](err); ok {
 		return "", refuse("%s has moved on, and conflicts with this work in %s, so nothing was merged. In %s, run `git merge %s`, settle that and commit; then merge again.",
 			worktree.Into(), strings.Join(conflict.Paths, ", "), latest.Dir, shellWord(worktree.Into()))

@@ -74,22 +74,18 @@ func (s *Service) undo(ctx context.Context, execution db.Execution, spans []snap
 	if err != nil {
 		return err
 	}
-	release, err := s.lockDir(ctx, execution.Dir)
-	if err != nil {
+	return s.changeFolder(ctx, execution.Dir, func(ctx context.Context) error {
+		plan, err := planUndo(ctx, project, execution.ID, spans)
+		if err == nil {
+			_, err = project.Apply(ctx, plan, snapshot.ApplyOptions{Owner: execution.ID, Overwrite: overwrite, Around: keep})
+		}
+		if conflict, ok := errors.AsType[*snapshot.ConflictError](err); ok {
+			return refuseWithUsage("Add --overwrite for that.",
+				"Nothing was restored, because these files may hold somebody else's work: %s.%s You can replace them all the same, and undo it afterwards.",
+				strings.Join(conflict.Paths, ", "), cmp.Or(vanishedNote(plan), " They have been edited since."))
+		}
 		return err
-	}
-	defer release()
-	ctx = context.WithoutCancel(ctx)
-	plan, err := planUndo(ctx, project, execution.ID, spans)
-	if err == nil {
-		_, err = project.Apply(ctx, plan, snapshot.ApplyOptions{Owner: execution.ID, Overwrite: overwrite, Around: keep})
-	}
-	if conflict, ok := errors.AsType[*snapshot.ConflictError](err); ok {
-		return refuseWithUsage("Add --overwrite for that.",
-			"Nothing was restored, because these files may hold somebody else's work: %s.%s You can replace them all the same, and undo it afterwards.",
-			strings.Join(conflict.Paths, ", "), cmp.Or(vanishedNote(plan), " They have been edited since."))
-	}
-	return err
+	})
 }
 
 // planUndo leaves each task.json alone, as Baton keeps those current.
@@ -97,20 +93,6 @@ func planUndo(ctx context.Context, project *snapshot.Project, owner string, span
 	plan, err := project.PlanUndo(ctx, owner, spans)
 	plan.Steps = slices.DeleteFunc(plan.Steps, func(step snapshot.Step) bool { return task.IsFile(step.Path) })
 	return plan, err
-}
-
-// lockDir makes this the only writer of a folder, or refuses if an agent is at work there: a person
-// would rather be told than left waiting.
-func (s *Service) lockDir(ctx context.Context, dir string) (release func(), err error) {
-	patience, cancel := context.WithTimeout(ctx, lockPatience)
-	defer cancel()
-	if release, err = s.runner.LockDir(patience, dir, nil); err != nil && ctx.Err() == nil {
-		if patience.Err() != nil {
-			return nil, refuse("An execution is writing in %s. Try again when it has finished, or pause it.", dir)
-		}
-		return nil, refusal(err)
-	}
-	return release, err
 }
 
 // UndoRestore brings back what a rework's restore replaced. Calling it again restores once more.

@@ -30,9 +30,15 @@ func (s *Service) Delete(ctx context.Context, ids []string) error {
 			return err
 		}
 	}
+	return s.erase(ctx, executions)
+}
+
+// erase deletes executions that vetDeletion has passed.
+func (s *Service) erase(ctx context.Context, executions []db.Execution) error {
 	if err := s.store.Delete(ctx, executions); err != nil {
 		return err
 	}
+	ids := listOf(executions, func(execution db.Execution) string { return execution.ID })
 	return errors.Join(append(listOf(ids, s.runner.Forget), s.vault.Forget(ctx, ids...))...)
 }
 
@@ -100,14 +106,16 @@ func keptSince(days int) time.Time {
 // Prune deletes the executions that the retention settings no longer keep, and says how many.
 func (s *Service) Prune(ctx context.Context) (int, error) {
 	ids, err := s.expendable(ctx)
-	ids = slices.DeleteFunc(ids, func(id string) bool {
-		execution, err := findExecution(ctx, s.store.Queries(), id)
-		return err != nil || s.vetDeletion(ctx, execution, nil) != nil
-	})
-	if err != nil || len(ids) == 0 {
+	var going []db.Execution
+	for _, id := range ids {
+		if execution, err := findExecution(ctx, s.store.Queries(), id); err == nil && s.vetDeletion(ctx, execution, nil) == nil {
+			going = append(going, execution)
+		}
+	}
+	if err != nil || len(going) == 0 {
 		return 0, err
 	}
-	return len(ids), s.Delete(ctx, ids)
+	return len(going), s.erase(ctx, going)
 }
 
 func (s *Service) keepPruning(ctx context.Context) {

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"path/filepath"
 	"sync"
-	"time"
 
 	"baton/backend/config"
 	"baton/backend/guard"
@@ -25,9 +24,6 @@ import (
 
 const (
 	snapshotsDir = "snapshots"
-
-	// lockPatience is how long a person's request waits for a folder's writer.
-	lockPatience = 5 * time.Second
 )
 
 // Options says where a Service keeps its state, and what kind of process it serves.

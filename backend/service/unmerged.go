@@ -40,6 +40,15 @@ func (s *Service) findUnmerged(ctx context.Context, id string, which Unmerged) (
 	return execution, work, err
 }
 
+// findStranded finds unmerged work that only a person can now land or discard.
+func (s *Service) findStranded(ctx context.Context, id string, which Unmerged) (db.Execution, db.Unmerged, error) {
+	execution, work, err := s.findUnmerged(ctx, id, which)
+	if err == nil && execution.EndedAt == nil {
+		err = refuse("Execution %s has not ended, and may yet merge that work itself. Stop it first.", id)
+	}
+	return execution, work, err
+}
+
 // UnmergedChanges is the diff of work that stayed in a copy. A Visit of 0 is the node's latest.
 func (s *Service) UnmergedChanges(ctx context.Context, id string, which Unmerged) (artifact.Diff, error) {
 	execution, work, err := s.findUnmerged(ctx, id, which)
@@ -51,47 +60,37 @@ func (s *Service) UnmergedChanges(ctx context.Context, id string, which Unmerged
 
 // Land merges work that stayed in a copy, as far as its node's access allows, into the working directory of its ended execution.
 func (s *Service) Land(ctx context.Context, id string, which Unmerged) error {
-	execution, work, err := s.findUnmerged(ctx, id, which)
+	execution, work, err := s.findStranded(ctx, id, which)
 	if err != nil {
 		return err
-	}
-	if execution.EndedAt == nil {
-		return refuse("Execution %s has not ended, and may yet merge that work itself. Stop it first.", id)
 	}
 	project, err := s.snapshotsOf(ctx, execution)
 	if err != nil {
 		return err
 	}
-	release, err := s.lockDir(ctx, execution.Dir)
-	if err != nil {
-		return err
-	}
-	defer release()
-	ctx = context.WithoutCancel(ctx)
-	var access workflow.Access
-	if work.Access != "" {
-		access.Globs = strings.Split(work.Access, "\n")
-	}
-	merged, err := isolation.Land(ctx, project, snapshot.Span{From: work.Base, To: work.Tip}, isolation.MergeOptions{Owner: id, Allows: access.Allows})
-	if conflict, ok := errors.AsType[*isolation.Conflict](err); ok {
-		return refuseWithUsage(fmt.Sprintf("`baton changes %s --unmerged %s` prints it as a patch.", id, work.Node),
-			"That work conflicts with the project in %s, so nothing was changed.", strings.Join(conflict.Paths, ", "))
-	}
-	if err != nil {
-		return err
-	}
-	work.Base, work.Tip, work.LandedAt = merged.Span.From, merged.Span.To, new(time.Now().UnixMicro())
-	return s.store.Write(ctx, func(q *db.Queries) error { return q.PutUnmerged(ctx, db.PutUnmergedParams(work)) })
+	return s.changeFolder(ctx, execution.Dir, func(ctx context.Context) error {
+		var access workflow.Access
+		if work.Access != "" {
+			access.Globs = strings.Split(work.Access, "\n")
+		}
+		merged, err := isolation.Land(ctx, project, snapshot.Span{From: work.Base, To: work.Tip}, isolation.MergeOptions{Owner: id, Allows: access.Allows})
+		if conflict, ok := errors.AsType[*isolation.Conflict](err); ok {
+			return refuseWithUsage(fmt.Sprintf("`baton changes %s --unmerged %s` prints it as a patch.", id, work.Node),
+				"That work conflicts with the project in %s, so nothing was changed.", strings.Join(conflict.Paths, ", "))
+		}
+		if err != nil {
+			return err
+		}
+		work.Base, work.Tip, work.LandedAt = merged.Span.From, merged.Span.To, new(time.Now().UnixMicro())
+		return s.store.Write(ctx, func(q *db.Queries) error { return q.PutUnmerged(ctx, db.PutUnmergedParams(work)) })
+	})
 }
 
 // Discard gives up work that stayed in a copy, so that its execution can be deleted.
 func (s *Service) Discard(ctx context.Context, id string, which Unmerged) error {
-	execution, work, err := s.findUnmerged(ctx, id, which)
+	_, work, err := s.findStranded(ctx, id, which)
 	if err != nil {
 		return err
-	}
-	if execution.EndedAt == nil {
-		return refuse("Execution %s has not ended, and may yet merge that work itself. Stop it first.", id)
 	}
 	return s.store.Write(ctx, func(q *db.Queries) error {
 		return q.DropUnmerged(ctx, db.DropUnmergedParams{Execution: work.Execution, Node: work.Node, Visit: work.Visit})
