@@ -16,6 +16,12 @@ import (
 
 const agentTestPatience = 2 * time.Minute
 
+// AgentTest is how an agent fared when asked to run one shell command.
+type AgentTest struct {
+	OK     bool   `json:"ok"`
+	Detail string `json:"detail"`
+}
+
 // Settings reads config.yaml.
 func (s *Service) Settings(context.Context) (config.Config, error) {
 	settings, err := config.Load(s.options.Dirs.Config)

@@ -17,6 +17,12 @@ import (
 
 const recentProjects = 20
 
+// Project is a folder that agents work in.
+type Project struct {
+	Dir  string `json:"dir"`
+	Name string `json:"name"`
+}
+
 // Projects lists the folders that were opened last and still exist, the latest first.
 func (s *Service) Projects(ctx context.Context) ([]Project, error) {
 	dirs, err := s.store.Queries().Projects(ctx, recentProjects)

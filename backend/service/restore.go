@@ -17,6 +17,20 @@ import (
 
 const restoreNote = "Files that are ignored, as by .gitignore, are in no snapshot and stay as they are, unless a contract names them."
 
+// RestorePreview is what a restore would do.
+type RestorePreview struct {
+	Steps []RestoreStep `json:"steps"`
+	Note  string        `json:"note"` // what it cannot bring back
+}
+
+// RestoreStep is what a restore would do to one file.
+type RestoreStep struct {
+	Path         string `json:"path"`
+	Action       string `json:"action"`       // restore, delete or create
+	Conflict     bool   `json:"conflict"`     // somebody else has changed it since
+	Unrestorable bool   `json:"unrestorable"` // it was ignored or too large to keep, and stays as it is
+}
+
 // PreviewRestore says what undoing the file changes of a node, and of those after it, would do.
 func (s *Service) PreviewRestore(ctx context.Context, id, node string) (RestorePreview, error) {
 	parent, err := s.replayEnded(ctx, id)

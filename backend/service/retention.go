@@ -5,13 +5,10 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
-	"path/filepath"
 	"slices"
 	"time"
 
-	"baton/backend/store"
 	"baton/backend/store/db"
 )
 
@@ -122,33 +119,4 @@ func (s *Service) keepPruning(ctx context.Context) {
 	prune := func() { _, _ = s.Prune(ctx) } // the settings page shows what is still expendable
 	prune()
 	every(ctx, prunePeriod, prune)
-}
-
-// Storage says what Baton keeps on disk.
-func (s *Service) Storage(ctx context.Context) (Storage, error) {
-	count, err := s.store.Queries().CountExecutions(ctx)
-	if err != nil {
-		return Storage{}, err
-	}
-	expendable, err := s.expendable(ctx)
-	if err != nil {
-		return Storage{}, err
-	}
-	size := func(names ...string) (total int64) {
-		for _, name := range names {
-			_ = filepath.WalkDir(filepath.Join(s.options.Dirs.Data, name), func(_ string, entry fs.DirEntry, err error) error {
-				if err == nil && entry.Type().IsRegular() {
-					if info, err := entry.Info(); err == nil {
-						total += info.Size()
-					}
-				}
-				return ctx.Err() // a file that goes meanwhile takes no space
-			})
-		}
-		return total
-	}
-	return Storage{
-		Executions: int(count), Expendable: len(expendable), Database: size(store.FileName, store.FileName+"-wal", store.BackupsDir),
-		Contents: size("contents"), Snapshots: size(snapshotsDir), Work: size("executions", "branches"),
-	}, ctx.Err()
 }

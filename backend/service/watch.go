@@ -20,6 +20,12 @@ const (
 	rollCallPeriod = 500 * time.Millisecond
 )
 
+// Change says that stored state has moved on, in this process or another.
+type Change struct {
+	Opened []Review `json:"opened"` // the reviews that have begun to wait
+	Closed []string `json:"closed"` // the ids of those that no longer do
+}
+
 // Watch reports that stored state has moved on, in this process or another, until ctx ends. Changes
 // that come while the receiver is busy are merged.
 func (s *Service) Watch(ctx context.Context) <-chan Change {
