@@ -3,6 +3,7 @@ package dsh
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -18,19 +19,33 @@ import (
 // cacheVariables name caches that a tool can do without or rebuild offline.
 var cacheVariables = []string{"GOCACHE", "GOLANGCI_LINT_CACHE", "npm_config_cache", "PIP_CACHE_DIR", "UV_CACHE_DIR", "CCACHE_DIR"}
 
-// bwrapWrapper adds mounts after DSH's own, which end at "--". A read-only command, which DSH gives
-// no /tmp, gets a throwaway directory instead, and cannot write its project even inside a cache.
-const bwrapWrapper = `access=read
+// bwrapWrapper adds mounts after DSH's own, which end at "--". It takes bubblewrap's path, then a file
+// with the mounts for the caches.
+//
+// DSH gives a writing command an empty /tmp. The repository of a copy or a worktree leans on the project's,
+// so that is put back, read-only, if it lies there. A read-only command, which DSH gives no /tmp, gets a
+// throwaway directory instead, and cannot write its project even inside a cache.
+const bwrapWrapper = `bwrap=$1 mounts=$2 access=read top=$PWD borrowed=
+shift 2
+until [ -z "$top" ] || [ -e "$top/.git" ]; do top=${top%/*}; done
+if [ -f "$top/.git" ]; then
+  read -r _ borrowed <"$top/.git"
+  borrowed=${borrowed%/worktrees/*}
+elif [ -f "$top/.git/objects/info/alternates" ]; then
+  read -r borrowed <"$top/.git/objects/info/alternates"
+fi
 for arg do
   shift
   case $access:$arg in
     read:--tmpfs) access=write ;;
-    write:--) access=; set -- "$@" %[2]s ;;
-    read:--) access=; set -- "$@" %[2]s --ro-bind "$PWD" "$PWD" --setenv TMPDIR /dev/shm ;;
+    write:--)
+      access=; set -- "$@" --args 9
+      case $borrowed in /tmp/*/.git | /tmp/*/objects) set -- "$@" --ro-bind-try "$borrowed" "$borrowed" ;; esac ;;
+    read:--) access=; set -- "$@" --args 9 --ro-bind "$PWD" "$PWD" --setenv TMPDIR /dev/shm ;;
   esac
   set -- "$@" "$arg"
 done
-exec %[1]s "$@"
+exec "$bwrap" "$@" 9<"$mounts"
 `
 
 // openCaches lets commands write their build caches: the user's own under bubblewrap, where mounts
@@ -48,7 +63,7 @@ func (s *setup) openCaches(ctx context.Context, sandbox row) ([]row, error) {
 		return nil, s.moveCaches()
 	}
 
-	var mounts []string
+	var mounts []byte
 	for i, dir := range s.userCaches() {
 		if !filepath.IsAbs(dir) {
 			continue
@@ -56,12 +71,12 @@ func (s *setup) openCaches(ctx context.Context, sandbox row) ([]row, error) {
 		if i == 0 {
 			_ = os.MkdirAll(dir, 0o700) // tools make their own directories inside it
 		}
-		mounts = append(mounts, "--bind-try", quote(dir), quote(dir))
+		mounts = fmt.Appendf(mounts, "--bind-try\x00%s\x00%[1]s\x00", dir)
 	}
-	script := filepath.Join(s.dir, "sandbox.sh")
-	config := object{"runnerCommand": []string{"/bin/sh", script}, "runnerFailureSignatures": []string{"bwrap: "}}
+	script, list := filepath.Join(s.dir, "sandbox.sh"), filepath.Join(s.dir, "mounts")
+	config := object{"runnerCommand": []string{"/bin/sh", script, bwrap, list}, "runnerFailureSignatures": []string{"bwrap: "}}
 	return []row{{ID: "sandbox", Config: config}},
-		os.WriteFile(script, fmt.Appendf(nil, bwrapWrapper, quote(bwrap), strings.Join(mounts, " ")), 0o600)
+		errors.Join(os.WriteFile(script, []byte(bwrapWrapper), 0o600), os.WriteFile(list, mounts, 0o600))
 }
 
 // userCaches lists the user's cache directory, then those that tools keep elsewhere.
@@ -93,5 +108,3 @@ func (s *setup) moveCaches() (err error) {
 	}
 	return s.processes.Adopt(s.caches)
 }
-
-func quote(word string) string { return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'" }

@@ -19,6 +19,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 	"go.yaml.in/yaml/v3"
+	"mvdan.cc/sh/v3/syntax"
 
 	"baton/backend/process"
 	"baton/backend/testrig"
@@ -42,6 +43,8 @@ func currentEnv(tb testing.TB, model *testrig.Model) []string {
 	require.NoError(tb, err)
 	return withProgram(tb, env, "dsh", fmt.Sprintf(`exec %s %s %s "$@"`, quote(self), doubleArg, quote(pinned)))
 }
+
+func quote(word string) string { return must(syntax.Quote(word, syntax.LangPOSIX)) }
 
 func lacking(what string) func(env []string) []string {
 	return func(env []string) []string { return append(env, lacksEnv+"="+what) }

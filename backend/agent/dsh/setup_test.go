@@ -16,6 +16,7 @@ import (
 	"baton/backend/agent/agenttest"
 	"baton/backend/process"
 	"baton/backend/testrig"
+	"baton/backend/workspace/snapshot/snapshottest"
 )
 
 // setUp returns an agent's rig in an environment that change may alter, and DSH's home there.
@@ -182,6 +183,23 @@ func TestBuildCaches(t *testing.T) {
 		require.NoError(t, rig.Agent.Close())
 		assert.NoDirExists(t, cache)
 	})
+}
+
+func TestGitReadsAProjectThatTheSandboxHides(t *testing.T) {
+	project, err := os.MkdirTemp("/tmp", "baton test ") //nolint:usetesting // bubblewrap hides this folder, whatever TMPDIR is
+	require.NoError(t, err)
+	t.Cleanup(func() { _ = os.RemoveAll(project) })
+	snapshottest.Commit(t, project)
+	copied, worktree := t.TempDir(), t.TempDir()
+	snapshottest.Git(t, project, "clone", "-q", "--shared", ".", copied)
+	snapshottest.Git(t, project, "worktree", "add", "-q", "-b", "work", worktree)
+
+	rig, _ := setUp(t, testrig.Env, Options{}, nil)
+	for _, dir := range []string{copied, worktree} {
+		turn := rig.Turn(t, testrig.Shell("git status -s && git log --format=%s"), testrig.Say("Done."))
+		turn.Dir = dir
+		assert.Contains(t, rig.Finish(t, turn).Text(agent.ToolResult), "Add the files")
+	}
 }
 
 func TestPermissions(t *testing.T) {
