@@ -12,6 +12,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"baton/backend/jsonobject"
 	"baton/backend/workflow"
 )
 
@@ -55,7 +56,7 @@ type listFile struct {
 	name    string // where links to it end
 	mode    fs.FileMode
 	version string
-	members object
+	members jsonobject.Object
 }
 
 func (p project) readList() (listFile, *Remark) {
@@ -103,13 +104,13 @@ func tooMany() *Remark {
 
 // decode fills in as much of a list as the file gives.
 func (f listFile) decode(list *List) (remarks []Remark, fault *Remark) {
-	var budgets object
-	if value := f.members.get("budgets"); value != nil && value.Kind() != 'n' && json.Unmarshal(value, &budgets) != nil {
+	var budgets jsonobject.Object
+	if value := f.members.Get("budgets"); value != nil && value.Kind() != 'n' && json.Unmarshal(value, &budgets) != nil {
 		remarks = append(remarks, ignored("budgets"))
 	}
-	remarks = slices.Concat(remarks, f.members.misspelt("files", "budgets"), budgets.misspelt("fileKB", "totalKB"))
+	remarks = slices.Concat(remarks, misspelt(f.members, "files", "budgets"), misspelt(budgets, "fileKB", "totalKB"))
 	for _, key := range list.Budgets.keys() {
-		value := budgets.get(key.name)
+		value := budgets.Get(key.name)
 		if value == nil || value.Kind() == 'n' {
 			continue
 		}
@@ -124,7 +125,7 @@ func (f listFile) decode(list *List) (remarks []Remark, fault *Remark) {
 		}
 	}
 	var files []string
-	switch err := json.Unmarshal(f.members.get("files"), &files); {
+	switch err := json.Unmarshal(f.members.Get("files"), &files); {
 	case err != nil || len(files) == 0:
 		return remarks, noFiles()
 	case len(files) > maxListed:
@@ -139,10 +140,10 @@ func ignored(key string) Remark {
 }
 
 // misspelt remarks on keys that are nearly one of those wanted, which is itself absent.
-func (o object) misspelt(wanted ...string) (remarks []Remark) {
+func misspelt(o jsonobject.Object, wanted ...string) (remarks []Remark) {
 	for _, m := range o {
-		if meant := workflow.Suggest(m.name, wanted); meant != "" && o.get(meant) == nil {
-			remarks = append(remarks, Remark{"misspelt", fmt.Sprintf("%q in %s has no effect. Did you mean %q?", m.name, ListPath, meant)})
+		if meant := workflow.Suggest(m.Name, wanted); meant != "" && o.Get(meant) == nil {
+			remarks = append(remarks, Remark{"misspelt", fmt.Sprintf("%q in %s has no effect. Did you mean %q?", m.Name, ListPath, meant)})
 		}
 	}
 	return remarks

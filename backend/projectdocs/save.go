@@ -4,13 +4,16 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strconv"
+	"strings"
 	"sync"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
 	"baton/backend/atomicfile"
+	"baton/backend/jsonobject"
 )
 
 // ErrChanged refuses to replace a doc.json that is no longer the one which the caller read.
@@ -68,15 +71,15 @@ func change(dir, version string, apply func(project, listFile, *Remark) error) e
 	return apply(p, file, fault)
 }
 
-func encode(members object, paths []string, wanted Budgets) ([]byte, error) {
-	var budgets object
-	_ = json.Unmarshal(members.get("budgets"), &budgets) // anything but an object is replaced
+func encode(members jsonobject.Object, paths []string, wanted Budgets) ([]byte, error) {
+	var budgets jsonobject.Object
+	_ = json.Unmarshal(members.Get("budgets"), &budgets) // anything but an object is replaced
 	for _, key := range wanted.keys() {
 		var value jsontext.Value
 		if *key.value != 0 {
 			value = jsontext.Value(strconv.Itoa(*key.value))
 		}
-		budgets = budgets.with(key.name, value)
+		budgets = with(budgets, key.name, value)
 	}
 	files, err := json.Marshal(paths)
 	var named []byte
@@ -86,6 +89,14 @@ func encode(members object, paths []string, wanted Budgets) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	data, err := json.Marshal(members.with("files", files).with("budgets", named), jsontext.WithIndent("  "))
+	data, err := json.Marshal(with(with(members, "files", files), "budgets", named), jsontext.WithIndent("  "))
 	return append(data, '\n'), err
+}
+
+// with gives a member a value, or removes it if the value is nil. Its other spellings go.
+func with(o jsonobject.Object, name string, value jsontext.Value) jsonobject.Object {
+	o.Set(name, value)
+	return slices.DeleteFunc(o, func(m jsonobject.Member) bool {
+		return m.Value == nil || m.Name != name && strings.EqualFold(m.Name, name)
+	})
 }

@@ -41,7 +41,7 @@ func Parse(data []byte, slug string) (Content, error) {
 	if err = cmp.Or(workflow.CheckDepth([]byte(text)), err); err != nil {
 		return Content{}, err
 	}
-	work, _ := parseObject(top.get("work")) // upstream Trellis has none
+	work, _ := parseObject(top.Get("work")) // upstream Trellis has none
 	prefix, _, _ := strings.Cut(slug, "-")
 	c := Content{
 		Title: cmp.Or(top.text("title"), slug), Description: top.text("description"),
@@ -60,7 +60,7 @@ func Parse(data []byte, slug string) (Content, error) {
 		return c, err
 	}
 	c.place(track)
-	c.Steps, err = parseSteps(top.get("steps"))
+	c.Steps, err = parseSteps(top.Get("steps"))
 	return c, err
 }
 
@@ -90,7 +90,7 @@ func oneOf(field, value string, allowed ...string) error {
 	return fmt.Errorf("%s is %q, and must be one of %s", field, value, strings.Join(allowed, ", "))
 }
 
-func parseSteps(raw json.RawMessage) ([]Step, error) {
+func parseSteps(raw []byte) ([]Step, error) {
 	var items []json.RawMessage
 	if raw != nil && json.Unmarshal(raw, &items) != nil {
 		return nil, errors.New("steps is not a list")
@@ -129,7 +129,7 @@ func parseStep(raw json.RawMessage) (Step, error) {
 	if step.Status == Blocked {
 		step.BlockedReason = cmp.Or(o.text("blockedReason"), "No reason was recorded.")
 	}
-	if criteria := o.get("acceptance"); criteria != nil && json.Unmarshal(criteria, &step.Acceptance) != nil {
+	if criteria := o.Get("acceptance"); criteria != nil && json.Unmarshal(criteria, &step.Acceptance) != nil {
 		return step, errors.New("acceptance is not a list of texts")
 	}
 	if step.ID == "" || step.Title == "" {
@@ -150,10 +150,10 @@ func (c Content) Render(old []byte, earlier ...[]byte) []byte {
 		text, _ := artifact.Decode(version)
 		crlf = crlf || strings.Contains(text, "\r\n")
 		itsTop, _ := parseObject([]byte(text))
-		itsWork, _ := parseObject(itsTop.get("work"))
+		itsWork, _ := parseObject(itsTop.Get("work"))
 		top, work = top.with(itsTop), work.with(itsWork)
 		var items []json.RawMessage
-		_ = json.Unmarshal(itsTop.get("steps"), &items) // if there are none, there is nothing to keep
+		_ = json.Unmarshal(itsTop.Get("steps"), &items) // if there are none, there is nothing to keep
 		for _, item := range items {
 			o, _ := parseObject(item)
 			known[o.text("id")] = known[o.text("id")].with(o)
