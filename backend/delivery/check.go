@@ -4,10 +4,12 @@ import (
 	"encoding/json"
 	"io/fs"
 	"regexp"
+	"runtime"
 	"strings"
 )
 
 // SuggestCheck returns the command that most likely tests a project, or "" if nothing says.
+// The template fix-until-green makes the same choice in shell, as it must work when copied. A test holds the two together.
 func SuggestCheck(project fs.FS) string {
 	has := func(name string) bool {
 		info, err := fs.Stat(project, name)
@@ -22,6 +24,10 @@ func SuggestCheck(project fs.FS) string {
 	var node struct{ Scripts struct{ Test string } }
 	_ = json.Unmarshal([]byte(strings.TrimPrefix(string(read("package.json")), "\uFEFF")), &node) // nor does a broken one
 	tested := node.Scripts.Test != "" && !strings.Contains(node.Scripts.Test, "no test specified")
+	python := "python3"
+	if runtime.GOOS == "windows" {
+		python = "python"
+	}
 
 	for _, candidate := range []struct {
 		applies bool
@@ -34,9 +40,9 @@ func SuggestCheck(project fs.FS) string {
 		{tested && has("pnpm-lock.yaml"), "pnpm test"},
 		{tested && has("yarn.lock"), "yarn test"},
 		{tested, "npm test"},
-		{has("pyproject.toml") || has("pytest.ini") || has("setup.py"), "python3 -m pytest"},
-		{has("pom.xml"), "mvn -q test"},
+		{has("pyproject.toml") || has("pytest.ini") || has("setup.py"), python + " -m pytest"},
 		{has("gradlew"), "./gradlew test"},
+		{has("pom.xml"), "mvn --batch-mode test"},
 	} {
 		if candidate.applies {
 			return candidate.command

@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"baton/backend/delivery"
 	"baton/backend/library"
 	"baton/backend/workflow"
 )
@@ -20,6 +21,23 @@ func TestFixUntilGreenCheck(t *testing.T) {
 	require.NoError(t, err)
 	flow, _ := workflow.Load(workflow.Source{Text: text}, nil)
 	tests := flow.Node("tests")
+
+	t.Run("it chooses what a delivery suggests", func(t *testing.T) {
+		const echoing = `for program in sh make go cargo npm pnpm yarn python3 mvn; do eval "$program() { echo $program \"\$@\"; }"; done` + "\n"
+		project := t.TempDir()
+		require.NoError(t, os.Mkdir(filepath.Join(project, ".baton"), 0o700))
+		for _, file := range [][2]string{ // from the last choice to the first
+			{"pom.xml"}, {"gradlew", "echo $0 $1"}, {"setup.py"}, {"package.json", `{"scripts": {"test": "echo no test specified"}}`},
+			{"package.json", `{"scripts": {"test": "vitest"}}`}, {"yarn.lock"}, {"pnpm-lock.yaml"}, {"Cargo.toml"}, {"go.mod"}, {"Makefile", "test:"}, {".baton/test.sh"},
+		} {
+			require.NoError(t, os.WriteFile(filepath.Join(project, file[0]), []byte(file[1]), 0o700))
+			command := exec.CommandContext(t.Context(), "sh", "-c", echoing+tests.Run)
+			command.Dir = project
+			output, err := command.Output()
+			require.NoError(t, err)
+			assert.Equal(t, delivery.SuggestCheck(os.DirFS(project))+"\n", string(output), "with %s", file[0])
+		}
+	})
 
 	for name, test := range map[string]struct {
 		files  map[string]string

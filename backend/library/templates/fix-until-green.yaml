@@ -25,7 +25,9 @@ nodes:
       elif grep -qs '^test *:' Makefile; then make test
       elif [ -f go.mod ]; then go test ./...
       elif [ -f Cargo.toml ]; then cargo test
-      elif grep -qs '"test" *:' package.json; then CI=true npm test
+      elif grep -qs '"test" *:' package.json && ! grep -q 'no test specified' package.json; then
+        export CI=true
+        if [ -f pnpm-lock.yaml ]; then pnpm test; elif [ -f yarn.lock ]; then yarn test; else npm test; fi
       elif [ -f pyproject.toml ] || [ -f pytest.ini ] || [ -f setup.py ]; then
         if [ "$OS" = Windows_NT ]; then python -m pytest; else python3 -m pytest; fi
       elif [ -f gradlew ]; then ./gradlew test
