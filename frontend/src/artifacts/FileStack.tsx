@@ -12,7 +12,7 @@ import { useFileActions } from "./FileActions";
 /** How many files are read and drawn at a time. */
 const batch = 4;
 
-export interface Listed {
+interface Listed {
   path: string;
   change?: string;
   size?: number;

@@ -4,8 +4,8 @@ import { centreOf } from "../canvas/curve";
 import { around, type Box, type Direction, layOut, sizeOf, turned } from "../canvas/layout";
 import { edgeKeys, nodeKeys } from "./values";
 
-export type Graph = Pick<Workflow, "nodes" | "edges">;
-export type Boxes = Map<string, Box>;
+type Graph = Pick<Workflow, "nodes" | "edges">;
+type Boxes = Map<string, Box>;
 
 const grid = 4;
 const gap = 56;

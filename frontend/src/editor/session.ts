@@ -5,7 +5,7 @@ import type { Draft, EditOp } from "../api/generated";
 import { createStore, useStore } from "../ui/store";
 
 /** Some nodes, or one edge. */
-export interface Selection {
+interface Selection {
   nodes: string[];
   edge?: string;
 }

@@ -27,7 +27,7 @@ export function ErrorNote({ error }: { error: Error | null }) {
   );
 }
 
-export function Problems({ problems }: { problems: Problem[] }) {
+function Problems({ problems }: { problems: Problem[] }) {
   const say = useBuiltin();
   const { t } = useTranslation();
   return (

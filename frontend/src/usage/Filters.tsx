@@ -5,7 +5,7 @@ import { Input, Select } from "../ui/Form";
 
 const spans = [1, 7, 30, 90];
 
-export interface Filter {
+interface Filter {
   /** A number of days, "all" or "custom". */
   period: string;
   from: string;

@@ -10,7 +10,7 @@ import { Bar } from "./Bar";
 import { largestFirst, type Measure, scaleOf, tokenSorts } from "./measures";
 import { useFigures } from "./useFigures";
 
-export interface Group {
+interface Group {
   by: "stage" | "node" | "role" | "project" | "model" | "execution";
   rows: UsageRow[];
   /** What a row is called, if not by its name. */
