@@ -68,8 +68,8 @@ export const delivery: [string, string][] = [
     "直接在项目文件夹中进行的交付没有分支，无法命名，也无法从你的改动开始。",
   ],
   [
-    "Git ignores %s, so a delivery's documents could not be committed. Choose another folder for them.",
-    "Git 忽略了 $1，交付文档将无法提交。请另选文件夹。",
+    "Git ignores %s, so a delivery's documents could not be committed. Choose another folder for them, or commit a .gitignore without that rule.",
+    "Git 忽略了 $1，交付文档将无法提交。请另选文件夹，或提交一份不含该规则的 .gitignore。",
   ],
   [
     "%s is a home or a system folder, and no place for a repository; choose a project's own folder",
