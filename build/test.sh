@@ -71,9 +71,10 @@ static_checks() {
 # go_tests runs more tests at once than there are cores, because most wait for other programs.
 go_tests() {
   local at_once=$(($(getconf _NPROCESSORS_ONLN) + 2))
-  # golangci-lint does the vetting. SQLite and the WebAssembly runtime are slow to instrument, and not Baton's.
+  # golangci-lint does the vetting. SQLite's translated C is slow to instrument. Leave out nothing that uses
+  # sync.Map or another generic type: the linker may pick that copy of its code, and the detector then reports false races.
   GORACE=atexit_sleep_ms=0 go test -race -count=1 -vet=off -p "$at_once" -parallel "$at_once" \
-    -gcflags={modernc.org,github.com/tetratelabs/wazero}/...=-race=false ./...
+    -gcflags=modernc.org/sqlite/lib=-race=false ./...
 }
 
 ensure_go

@@ -12,9 +12,11 @@ import (
 	"fmt"
 	"log"
 	"os"
+	"path/filepath"
 	"sync"
 	"time"
 
+	"github.com/gofrs/flock"
 	"github.com/wailsapp/wails/v2"
 	"github.com/wailsapp/wails/v2/pkg/options"
 	"github.com/wailsapp/wails/v2/pkg/options/assetserver"
@@ -35,7 +37,11 @@ const quitPatience = time.Second
 
 // Run opens the window, and returns once the person has closed it or ctx has ended.
 func Run(ctx context.Context, dirs paths.Dirs) (err error) {
-	svc, err := service.Open(ctx, service.Options{Dirs: dirs, LoginShell: true, Resident: true})
+	// Wails ends a second launch abruptly, so that must start no work by itself. With no folder yet, this is the first.
+	lock := flock.New(filepath.Join(dirs.Data, "window.lock"))
+	defer func() { _ = lock.Close() }()
+	first, unknown := lock.TryLock()
+	svc, err := service.Open(ctx, service.Options{Dirs: dirs, LoginShell: true, Resident: first || unknown != nil})
 	if err != nil {
 		return rescue(ctx, dirs, err)
 	}

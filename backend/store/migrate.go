@@ -25,7 +25,7 @@ func migrate(ctx context.Context, pool *sql.DB, path string, files fs.FS) error 
 		return err
 	}
 	if pages == 0 {
-		if _, err := pool.ExecContext(ctx, "PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL"); err != nil {
+		if _, err := pool.ExecContext(ctx, "PRAGMA auto_vacuum = INCREMENTAL"); err != nil {
 			return err
 		}
 	}
@@ -34,11 +34,16 @@ func migrate(ctx context.Context, pool *sql.DB, path string, files fs.FS) error 
 		return err
 	}
 	current, latest, err := provider.GetVersions(ctx)
+	if err == nil && current > latest {
+		return fmt.Errorf("it was written by a newer Baton (format %d, and this one reads up to %d), and is untouched; upgrade Baton", current, latest)
+	}
+	if err == nil {
+		// A backup that was put back by hand has no write-ahead log.
+		_, err = pool.ExecContext(ctx, "PRAGMA journal_mode = WAL")
+	}
 	switch {
 	case err != nil || current == latest:
 		return err
-	case current > latest:
-		return fmt.Errorf("it was written by a newer Baton (format %d, and this one reads up to %d), and is untouched; upgrade Baton", current, latest)
 	case current == 0:
 		_, err = provider.Up(ctx)
 		return err

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"database/sql"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -116,4 +117,18 @@ func TestMigrating(t *testing.T) {
 		openers.Wait()
 		require.Equal(t, make([]error, 8), errs)
 	})
+}
+
+func TestADatabaseWithoutAWriteAheadLogGetsOne(t *testing.T) {
+	path := withProject(t)
+	require.NoError(t, withDatabase(path, func(pool *sql.DB) error {
+		_, err := pool.ExecContext(t.Context(), "PRAGMA journal_mode = DELETE")
+		return err
+	}))
+	s, err := Open(t.Context(), filepath.Dir(path))
+	require.NoError(t, err)
+	defer func() { require.NoError(t, s.Close()) }()
+	var mode string
+	require.NoError(t, s.pool.QueryRowContext(t.Context(), "PRAGMA journal_mode").Scan(&mode))
+	require.Equal(t, "wal", mode)
 }

@@ -108,7 +108,7 @@ func (c Call) environment(verb string, disarmed []setting) []string {
 		env = append(env, "GIT_LITERAL_PATHSPECS=1")
 	}
 	if c.Own {
-		env = append(env, noSystemConfig, noGlobalConfig, "GIT_ATTR_NOSYSTEM=1")
+		env = append(env, noSystemConfig, noGlobalConfig, "GIT_ATTR_NOSYSTEM=1", "GIT_DEFAULT_REF_FORMAT=files") // Baton writes such refs itself
 	}
 	for name, path := range map[string]string{"GIT_DIR": c.GitDir, "GIT_WORK_TREE": c.WorkTree, "GIT_INDEX_FILE": c.Index} {
 		if path != "" {
