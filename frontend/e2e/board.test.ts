@@ -49,7 +49,10 @@ async function closeDrawer(page: Page) {
 }
 
 async function approvePlan(page: Page) {
-  await shows(review(page, "output"), "grep hello greeting.txt");
+  await shows(
+    review(page, "output").getByTestId("plan"),
+    /Write the greeting\s+greeting.txt says hello\s+\$ grep hello/,
+  );
   await shoot(page, "board-plan");
   await page.getByTestId("accept").click();
   await page.getByRole("button", { name: "Sign off" }).waitFor();

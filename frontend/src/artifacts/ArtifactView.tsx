@@ -3,6 +3,8 @@ import { Code } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { useTranslation } from "react-i18next";
 import type { Artifact, ArtifactRef, FileRef } from "../api/generated";
+import { PlanView } from "../board/PlanView";
+import { planIn } from "../board/plan";
 import { CopyButton, IconButton } from "../ui/Button";
 import { Select } from "../ui/Form";
 import { Changes, DiffView } from "./DiffView";
@@ -22,9 +24,12 @@ export const isChanges = (artifact: Artifact) =>
 
 const extensions: Record<string, string> = { markdown: ".md", json: ".json" };
 
+const planOf = ({ kind, text = "" }: Artifact) => (kind === "json" ? planIn(text) : undefined);
+
 /** Whether it has something that is shown otherwise than it was written. */
 const isRendered = (artifact: Artifact) =>
   artifact.kind === "markdown" ||
+  !!planOf(artifact) ||
   (!isChanges(artifact) && artifact.files.some(({ path }) => /\.(md|svg|docx|xlsx|pptx|pdf)$/i.test(path)));
 
 interface Props {
@@ -90,6 +95,8 @@ export function ArtifactView({ execution, artifact, versions = [artifact.version
 function Content({ artifact, at, source }: { artifact: Artifact; at: FileRef; source: boolean }) {
   const { t } = useTranslation();
   const { kind, text = "", files } = artifact;
+  const plan = !source && planOf(artifact);
+  if (plan) return <PlanView plan={plan} />;
   if (isTextual(artifact) || files.length === 0) {
     return (
       <div data-testid="artifact-content">

@@ -6,10 +6,11 @@ import { links } from "../shell/route";
 import { Button, IconButton } from "../ui/Button";
 import { ErrorNote } from "../ui/Note";
 import { Attention, Progress } from "./Card";
+import { Criteria } from "./Criteria";
 import { canAdvance, useMove } from "./move";
 import { useName } from "./names";
 import { usePin } from "./pin";
-import { activeStep, Criteria, StepItem } from "./Steps";
+import { activeStep, StepItem } from "./Steps";
 
 const mostOthers = 5;
 

@@ -11,6 +11,7 @@ import { Field, Form, TextArea } from "../ui/Form";
 import { ErrorNote } from "../ui/Note";
 import { PlainText } from "../ui/PlainText";
 import { Ago } from "../ui/Time";
+import { Criteria } from "./Criteria";
 import { Gate } from "./Gate";
 import { useName } from "./names";
 
@@ -66,18 +67,6 @@ export function StepItem({ step, active, children }: { step: TaskStep; active: b
         {children}
       </div>
     </li>
-  );
-}
-
-export function Criteria({ step: { acceptance = [] } }: { step: TaskStep }) {
-  return (
-    acceptance.length > 0 && (
-      <ul className="criteria hint">
-        {[...new Set(acceptance)].map((criterion) => (
-          <li key={criterion}>{criterion}</li>
-        ))}
-      </ul>
-    )
   );
 }
 

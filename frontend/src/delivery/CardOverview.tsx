@@ -11,7 +11,7 @@ import { ConfirmButton } from "../ui/Button";
 import { Field, Form, Input } from "../ui/Form";
 import { ErrorNote, Note } from "../ui/Note";
 import { Facts, Section } from "../ui/Page";
-import { PlainText } from "../ui/PlainText";
+import { Asked } from "./Asked";
 import { CardStatus } from "./CardFace";
 import { Landed } from "./Landed";
 import { duties, useDeliveryName } from "./names";
@@ -71,11 +71,7 @@ function Requirement({ delivery }: { delivery: Delivery }) {
     <>
       <Landed delivery={delivery} />
       {latest?.error && <Note failed={latest.status === "failed"}>{say(latest.error)}</Note>}
-      {requirement !== title && (
-        <div className="prose">
-          <PlainText text={requirement} />
-        </div>
-      )}
+      {requirement !== title && <Asked text={requirement} />}
       <Section title={t("delivery.why", { tier: plan.tier })}>
         <Reasons delivery={delivery} />
         <Facts facts={[[t("delivery.answers"), options.answers]]} />

@@ -13,9 +13,9 @@ import { Button, ConfirmButton } from "../ui/Button";
 import { Choice, Field, Form, Select, TextArea } from "../ui/Form";
 import { ErrorNote, Note } from "../ui/Note";
 import { Section } from "../ui/Page";
-import { PlainText } from "../ui/PlainText";
 import { useWriting } from "../ui/store";
 import { RunBranch } from "../workflow/RunBranch";
+import { Asked } from "./Asked";
 import { tiers, useDeliveryName } from "./names";
 import { Reasons, StageTrack } from "./Plan";
 import { joinAnswers, Questions } from "./Questions";
@@ -84,9 +84,7 @@ export function Intake({ review, delivery, keyed, onDecided }: Props) {
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls by keyboard */}
       <section className="scroll review-body" aria-label={t("inbox.content")} tabIndex={0}>
         <div className="sections">
-          <div className="prose asked">
-            <PlainText text={requirement} />
-          </div>
+          <Asked text={requirement} />
           {triage_error && (
             <div className="stack tight">
               <Note failed>{t("delivery.triageFailed", { reason: say(triage_error) })}</Note>

@@ -46,6 +46,7 @@ export function Describe({ shown, onClose }: { shown: boolean; onClose(): void }
           rows={2}
           aria-label={t("builder.describe")}
           placeholder={t("builder.placeholder")}
+          data-testid="describe-request"
           value={text}
           onValue={setText}
           onKeyDown={(event) => event.key === "Escape" && !composing(event) && onClose()}

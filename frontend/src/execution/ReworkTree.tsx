@@ -6,11 +6,14 @@ import { IconButton } from "../ui/Button";
 import { Loaded } from "../ui/Note";
 import { ExecutionLink } from "./ExecutionLink";
 
+/** Past this depth only a fork is indented, or a long line of reworks would run out of the panel. */
+const deepest = 4;
+
 /** The family of an execution. */
 export function ReworkTree({ current, onCompare }: { current: Execution; onCompare: (other: string) => void }) {
   const { t } = useTranslation();
 
-  function branch(member: ExecutionSummary, family: ExecutionSummary[]) {
+  function branch(member: ExecutionSummary, family: ExecutionSummary[], depth = 0) {
     const reworks = family.filter(({ parent }) => parent?.execution === member.id);
     return (
       <li key={member.id}>
@@ -23,7 +26,11 @@ export function ReworkTree({ current, onCompare }: { current: Execution; onCompa
             onClick={() => onCompare(member.id)}
           />
         </div>
-        {reworks.length > 0 && <ul>{reworks.map((rework) => branch(rework, family))}</ul>}
+        {reworks.length > 0 && (
+          <ul data-indented={depth < deepest || reworks.length > 1}>
+            {reworks.map((rework) => branch(rework, family, depth + 1))}
+          </ul>
+        )}
       </li>
     );
   }

@@ -9,18 +9,19 @@ import { DiffView } from "../artifacts/DiffView";
 export function Outdated({ review }: { review: ReviewDetail }) {
   const { t } = useTranslation();
   const earlier = useApi("Review", [review.outdates]).data?.artifacts ?? [];
+  const changed = review.artifacts
+    .map((now, index) => ({ now, from: earlier[index]?.version ?? now.version }))
+    .filter(({ now, from }) => from !== now.version);
+  const onlyOutput = changed.length > 0 && changed.every(({ now }) => now.name === "output");
   return (
     <div className="card outdated" data-testid="outdated">
       <p role="alert">
         <History />
-        {t("inbox.outdated")}
+        {t(onlyOutput ? "inbox.outdatedOutput" : "inbox.outdated")}
       </p>
-      {review.artifacts.map((now, index) => {
-        const from = earlier[index]?.version ?? now.version;
-        return (
-          from !== now.version && <DiffView key={artifactKey(now)} execution={review.execution} to={now} from={from} />
-        );
-      })}
+      {changed.map(({ now, from }) => (
+        <DiffView key={artifactKey(now)} execution={review.execution} to={now} from={from} />
+      ))}
     </div>
   );
 }
