@@ -6,13 +6,17 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"baton/backend/builder"
 	"baton/backend/service"
 )
 
-const shownFindings = 50
+const (
+	shownFindings  = 50
+	shownWorkflows = 50
+)
 
 // graph is a workflow file's content. Some models send it as a string, which may then be YAML too.
 type graph []byte
@@ -240,14 +244,24 @@ func (s *server) saved(built service.Built, err error) (answer, error) {
 	return a, err
 }
 
-func (s *server) listWorkflows(ctx context.Context, _ struct{}) (answer, error) {
+type listWorkflowsInput struct {
+	Query string `json:"query,omitempty" jsonschema:"Part of a workflow's name."`
+}
+
+func (s *server) listWorkflows(ctx context.Context, in listWorkflowsInput) (answer, error) {
 	workflows, err := s.svc.Workflows(ctx)
 	drafts, unlisted := s.svc.AgentDrafts(ctx)
-	return answer{
+	query := strings.ToLower(strings.TrimSpace(in.Query))
+	workflows = slices.DeleteFunc(workflows, func(w service.WorkflowSummary) bool { return !strings.Contains(strings.ToLower(w.Name), query) })
+	a := answer{
 		OK: true, Message: counted(len(workflows), "saved workflow") + " and " + counted(len(drafts), "unsaved draft") + ".",
 		Next: "get_workflow reads one, start_execution runs an enabled one, and draft_workflow starts a new one.",
-		data: map[string]any{"workflows": workflows, "drafts": drafts},
-	}, errors.Join(err, unlisted)
+		data: map[string]any{"workflows": workflows[:min(len(workflows), shownWorkflows)], "drafts": drafts},
+	}
+	if len(workflows) > shownWorkflows {
+		a.Message += fmt.Sprintf(" Only the first %d workflows are shown; a query narrows the list.", shownWorkflows)
+	}
+	return a, errors.Join(err, unlisted)
 }
 
 func (s *server) searchCatalog(ctx context.Context, in searchInput) (answer, error) {

@@ -276,3 +276,14 @@ func TestReferencesAndTheCatalogue(t *testing.T) {
 		}
 	})
 }
+
+func TestALongListOfWorkflowsIsCutAndCanBeNarrowed(t *testing.T) {
+	c := connect(t)
+	for i := range 52 {
+		c.ok("create_workflow", `{"graph": %s}`, solo(fmt.Sprint("Flow ", i), check("true")))
+	}
+	all := c.ok("list_workflows", `{}`)
+	assert.Len(t, all.Workflows, 50)
+	assert.Regexp(t, "^52 saved workflows.*Only the first 50", all.Message)
+	assert.Len(t, c.ok("list_workflows", `{"query": "fLOW 5"}`).Workflows, 3)
+}

@@ -74,6 +74,7 @@ type reply struct {
 	Waiting                []struct{ Review, Kind string }
 	Outputs                []struct{ Node, Text string }
 	Tasks, Drafts, Entries []map[string]any
+	Workflows              []service.WorkflowSummary
 	Executions             []service.ExecutionSummary
 
 	refused bool
