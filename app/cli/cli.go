@@ -127,6 +127,9 @@ func agentVariable() string {
 }
 
 func (c *cli) open(ctx context.Context) (err error) {
+	if !c.quiet() && !c.options.Resident {
+		c.options.Slow = noteSlow
+	}
 	c.svc, err = service.Open(ctx, c.options)
 	return err
 }

@@ -29,9 +29,6 @@ func (c *cli) deliverCommand() *cobra.Command {
 			if cmd.Flags().Changed("scaffold") {
 				request.Scaffold = &scaffold
 			}
-			if !c.json && !request.Rehearse && request.Tier != "patch" {
-				c.note("Triaging the requirement…")
-			}
 			if !onlyTriage {
 				return c.deliver(ctx, request)
 			}
@@ -95,32 +92,28 @@ func (c *cli) askAbout(ctx context.Context, d service.Delivery) (service.Deliver
 	return c.svc.Delivery(ctx, d.ID)
 }
 
-// offerLanding asks how to land the delivery of an execution, if that is due, or says how to. It
-// returns the execution that the answer has started, if any.
-func (c *cli) offerLanding(ctx context.Context, execution string) (next string, err error) {
+// awaitingLanding returns the delivery of an execution, if that waits to be landed.
+func (c *cli) awaitingLanding(ctx context.Context, execution string) (d service.Delivery, waits bool, err error) {
 	id, none := c.svc.FindDelivery(ctx, "", execution)
 	if none != nil {
-		return "", nil //nolint:nilerr // most executions are no delivery's
+		return d, false, nil //nolint:nilerr // most executions are no delivery's
 	}
-	d, err := c.svc.Delivery(ctx, id)
-	if err != nil || d.Asks != delivery.Landing {
+	d, err = c.svc.Delivery(ctx, id)
+	return d, err == nil && d.Asks == delivery.Landing, err
+}
+
+// offerLanding asks a person at the terminal how to land the delivery of an execution, if that is due. It
+// returns the execution that the answer has started, if any.
+func (c *cli) offerLanding(ctx context.Context, execution string) (next string, err error) {
+	before, waits, err := c.awaitingLanding(ctx, execution)
+	if !waits || !c.asks() {
 		return "", err
 	}
-	before := len(d.Executions)
-	if c.asks() {
-		if d, err = c.askAbout(ctx, d); err != nil {
-			return "", err
-		}
+	after, err := c.askAbout(ctx, before)
+	if err != nil || len(after.Executions) <= len(before.Executions) {
+		return "", err
 	}
-	if len(d.Executions) > before {
-		return d.Executions[len(d.Executions)-1].ID, nil
-	}
-	if d.Asks == delivery.Landing {
-		c.note("")
-		writeWaiting(c.stderr, d.Waiting[0])
-		writeHowToDecide(c.stderr, d.Waiting[0])
-	}
-	return "", nil
+	return after.Executions[len(after.Executions)-1].ID, nil
 }
 
 func writePlan(w io.Writer, d service.Delivery) {

@@ -159,7 +159,7 @@ func writeDelivery(w io.Writer, d service.Delivery) {
 		fmt.Fprintf(w, "Execution %s of %s: %s\n", e.ID, brief(e.Workflow), e.Status)
 	}
 	if b := d.Branch; b != nil {
-		fmt.Fprintf(w, "Branch %s, %s. %s\n", b.Name, b.Status, b.Note)
+		fmt.Fprintf(w, "Branch %s\n", branchLine(b))
 	}
 	if len(d.Executions) > 0 {
 		fmt.Fprintln(w)

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"io"
 	"os"
 	"os/signal"
@@ -67,10 +68,17 @@ func (c *cli) finish(ctx context.Context, id string) (service.Execution, error) 
 	if err != nil {
 		return execution, err
 	}
-	if err := c.close(); err != nil {
+	d, lands, err := c.awaitingLanding(ctx, id)
+	if err := errors.Join(err, c.close()); err != nil {
 		return execution, err
 	}
-	return execution, c.print(execution, func(w io.Writer) { writeExecution(w, execution) })
+	err = c.print(execution, func(w io.Writer) { writeExecution(w, execution) })
+	if lands { // last, as it is what to do next
+		c.note("")
+		writeWaiting(c.stderr, d.Waiting[0])
+		writeHowToDecide(c.stderr, d.Waiting[0])
+	}
+	return execution, err
 }
 
 // asks reports whether a person is there to be asked for decisions.

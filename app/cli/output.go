@@ -77,6 +77,14 @@ func (c *cli) printLine(value any, format string, args ...any) error {
 // note writes a line of progress or an error.
 func (c *cli) note(format string, args ...any) { fmt.Fprintf(c.stderr, format+"\n", args...) }
 
+// quiet reports whether a script has run the command, and wants no progress.
+func (c *cli) quiet() bool { return c.json && !isTerminal(os.Stderr) }
+
+// noteSlow has a writer of its own, as the command's is not safe for concurrent use.
+func noteSlow(step string, spent time.Duration) {
+	fmt.Fprintf(display(os.Stderr), "%s… %s\n", step, spent.Round(time.Second))
+}
+
 // printList prints items as a table, or says what to do if there are none.
 func printList[T any](c *cli, items []T, ifEmpty, header string, row func(T) []any) error {
 	return c.print(items, func(w io.Writer) {
@@ -92,16 +100,20 @@ func writeTable[T any](w io.Writer, items []T, header string, row func(T) []any)
 	if len(items) == 0 {
 		return
 	}
-	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+	var padded strings.Builder
+	table := tabwriter.NewWriter(&padded, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, strings.ReplaceAll(header, " ", "\t"))
 	for _, item := range items {
 		var cells []string
 		for _, cell := range row(item) {
 			cells = append(cells, brief(fmt.Sprint(cell)))
 		}
-		fmt.Fprintln(table, strings.TrimRight(strings.Join(cells, "\t"), "\t"))
+		fmt.Fprintln(table, strings.Join(cells, "\t"))
 	}
 	table.Flush()
+	for line := range strings.Lines(padded.String()) {
+		fmt.Fprintln(w, strings.TrimRight(line, " \n"))
+	}
 }
 
 // brief fits text on part of one line.

@@ -1,7 +1,9 @@
 package cli
 
 import (
+	"bytes"
 	"context"
+	"encoding/json"
 	"fmt"
 	"io"
 	"slices"
@@ -30,7 +32,7 @@ func writeExecution(w io.Writer, e service.Execution) {
 		fmt.Fprintf(w, "  Rework of  %s, from %s\n", e.Parent.Execution, e.Parent.Node)
 	}
 	if b := e.Branch; b != nil {
-		fmt.Fprintf(w, "  Branch     %s, %s. %s\n", b.Name, b.Status, b.Note)
+		fmt.Fprintf(w, "  Branch     %s\n", branchLine(b))
 	}
 	if e.Restore != nil {
 		fmt.Fprintf(w, "  Restore    %s To reverse that: baton unrestore %s\n", when(e.Restore.Undone, "Undone.")+when(!e.Restore.Undone, "Files were restored first."), e.ID)
@@ -54,7 +56,7 @@ func writeExecution(w io.Writer, e service.Execution) {
 	})
 	for _, a := range slices.Backward(e.Attempts) {
 		if a.Output != "" && !a.Superseded {
-			writeQuoted(w, "Output of "+a.Node, a.Output)
+			writeQuoted(w, "Output of "+a.Node, laidOut(a.Output))
 			break
 		}
 	}
@@ -69,6 +71,19 @@ func writeExecution(w io.Writer, e service.Execution) {
 	if e.Status == "paused" || e.Status == "interrupted" {
 		fmt.Fprintf(w, "\nGo on with: baton resume %s\n", e.ID)
 	}
+}
+
+func branchLine(b *service.Branch) string {
+	return strings.TrimSpace(fmt.Sprintf("%s, %s. %s", b.Name, b.Status, b.Note))
+}
+
+// laidOut indents an output that is JSON on one line, such as a plan.
+func laidOut(output string) string {
+	var indented bytes.Buffer
+	if strings.Contains(strings.TrimSpace(output), "\n") || json.Indent(&indented, []byte(output), "", "  ") != nil {
+		return output
+	}
+	return indented.String()
 }
 
 // outcome is an attempt's status, or for a check that ran to its end, whether it passed.

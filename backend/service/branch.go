@@ -86,6 +86,7 @@ func (s *Service) startOnBranch(ctx context.Context, plan store.Plan, request Br
 		return "", err
 	}
 	defer settle() // which takes the branch back unless the execution was stored
+	defer s.doing("Making a worktree for the branch %s", plan.NewBranch)()
 	made, err := branch.Create(ctx, branch.CreateOptions{
 		Git: program, Project: project, Owner: plan.ID, Name: plan.NewBranch, Base: request.Base, Home: s.branchHome(plan.ID), FromEdits: request.From == FromEdits,
 	})

@@ -85,6 +85,7 @@ func (s *Service) CloseBranch(ctx context.Context, id string) error {
 	if err != nil {
 		return err
 	}
+	defer s.doing("Removing the worktree %s", latest.Dir)()
 	if _, gone := os.Stat(latest.Dir); gone == nil {
 		if err := s.commitBranch(ctx, latest, "Unfinished: "+subjectOf(latest)); err != nil {
 			return refusal(err)

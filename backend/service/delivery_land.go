@@ -167,6 +167,7 @@ func (s *Service) openPullRequest(ctx context.Context, d *delivery.Delivery, wor
 	if err != nil || remote == "." {
 		remote = "origin"
 	}
+	defer s.doing("Pushing %s to %s, and opening a pull request", name, remote)()
 	pushed, err := s.usersCommand(ctx, d.Project, "", "git", "push", "--set-upstream", "--", remote, "refs/heads/"+name+":refs/heads/"+name)
 	if err != nil {
 		return "", refuse("The branch could not be pushed to %s, so nothing has changed: %s", remote, cmp.Or(pushed, err.Error()))

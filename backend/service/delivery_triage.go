@@ -58,6 +58,7 @@ func (s *Service) triage(ctx context.Context, d *delivery.Delivery, request Deli
 		Title: "Triage: " + d.Title, Dir: empty, Model: node.Model, ReadOnly: true, Node: node,
 		Ask: func(context.Context, agent.Question) (agent.Answer, error) { return agent.Answer{Declined: true}, nil },
 	}
+	defer s.doing("Triaging the requirement")()
 	spend := &delivery.Spend{}
 	for try := 0; try < triageTries && d.Triage == nil && ctx.Err() == nil; try++ {
 		turn.Prompt = d.TriagePrompt(d.TriageError)

@@ -84,6 +84,7 @@ func (s *Service) spansFrom(ctx context.Context, parent *store.Journal, node str
 // undo puts back what some spans changed in an execution's folder. keep records the span that would
 // reverse this, and then calls write: so not even a crash leaves what is replaced out of reach.
 func (s *Service) undo(ctx context.Context, execution db.Execution, spans []snapshot.Span, overwrite bool, keep func(done snapshot.Span, write func() error) error) error {
+	defer s.doing("Restoring files in %s", execution.Dir)()
 	project, err := s.snapshotsOf(ctx, execution)
 	if err != nil {
 		return err

@@ -17,6 +17,7 @@ const prunePeriod = time.Hour
 
 // Delete removes ended executions for good. Their reworks stay whole.
 func (s *Service) Delete(ctx context.Context, ids []string) error {
+	defer s.doing("Deleting executions, %d in all", len(ids))()
 	executions := make([]db.Execution, len(ids))
 	for i, id := range ids {
 		var err error

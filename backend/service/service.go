@@ -7,6 +7,7 @@ import (
 	"errors"
 	"path/filepath"
 	"sync"
+	"time"
 
 	"baton/backend/config"
 	"baton/backend/guard"
@@ -33,6 +34,9 @@ type Options struct {
 	AgentShell bool // an agent, and not a person, has run this command
 	LoginShell bool // take PATH and the rest from the login shell, which a launcher does not
 	Resident   bool // the process stays, so it drives on after a review's time-out
+
+	// Slow, if set, hears now and then of a step that is taking a while. It is called from another goroutine.
+	Slow func(step string, spent time.Duration)
 }
 
 // Service is one process's way into Baton. It is safe for concurrent use.

@@ -28,6 +28,7 @@ func (s *Service) Storage(ctx context.Context) (Storage, error) {
 	if err != nil {
 		return Storage{}, err
 	}
+	defer s.doing("Measuring what is on disk")()
 	size := func(names ...string) (total int64) {
 		for _, name := range names {
 			_ = filepath.WalkDir(filepath.Join(s.options.Dirs.Data, name), func(_ string, entry fs.DirEntry, err error) error {
