@@ -46,6 +46,7 @@ bench Engine ./app/scenarios 7
 bench History ./backend/service 200
 bench Backup ./backend/service 3
 bench Board ./backend/service 20
+bench Deliveries ./backend/service 20
 page BoardPage board-speed
 page Costs costs
 bench Import ./backend/service 3

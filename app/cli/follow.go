@@ -19,7 +19,6 @@ const followInterval = 100 * time.Millisecond
 type follower struct {
 	*cli
 	id       string
-	quiet    bool // a script wants only the result, and to hear of reviews that hold it up
 	changes  <-chan service.Change
 	shown    map[int]string    // the status last shown, by attempt number
 	streams  map[int]*stream   // of the running attempts, by number
@@ -40,12 +39,12 @@ func (c *cli) follow(ctx context.Context, id string) (drove bool, err error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	f := &follower{
-		cli: c, id: id, quiet: c.json && !isTerminal(os.Stderr), text: transcriptWriter{w: c.stderr},
+		cli: c, id: id, text: transcriptWriter{w: c.stderr},
 		shown: map[int]string{}, streams: map[int]*stream{}, failures: map[string]string{}, offered: map[string]bool{},
 	}
 	defer f.text.endLine()
 
-	if !f.quiet {
+	if !f.quiet() {
 		if err := f.begin(ctx); err != nil {
 			return false, err
 		}
@@ -87,7 +86,7 @@ func (f *follower) stretch(ctx context.Context) (drove, again bool, err error) {
 	for stale := true; !again && err == nil; {
 		select {
 		case end := <-ended:
-			if end.err != nil || !end.drove || f.quiet {
+			if end.err != nil || !end.drove || f.quiet() {
 				return end.drove, false, end.err
 			}
 			again, err = f.refresh(ctx, true)
@@ -100,7 +99,7 @@ func (f *follower) stretch(ctx context.Context) (drove, again bool, err error) {
 		default:
 		}
 		switch {
-		case f.quiet:
+		case f.quiet():
 			err = f.announceReviews(ctx)
 		case stale:
 			stale = false
@@ -143,10 +142,10 @@ func (f *follower) refresh(ctx context.Context, idle bool) (decided bool, err er
 }
 
 func (f *follower) announceReviews(ctx context.Context) error {
-	reviews, err := f.svc.Reviews(ctx)
+	reviews, err := f.svc.ExecutionInbox(ctx)
 	for _, review := range reviews {
-		if review.Execution == f.id && fromLiveAgent(review) {
-			f.announce(review)
+		if review.Execution == f.id && fromLiveAgent(review.Review) {
+			f.announce(review.Review)
 		}
 	}
 	return err

@@ -2,56 +2,12 @@ package service
 
 import (
 	"context"
-	"encoding/json"
-	"errors"
 	"strings"
 	"time"
 
 	"baton/backend/delivery"
 	"baton/backend/store/db"
-	"baton/backend/workspace"
 )
-
-// DeliveryBoard lists the cards of deliveries that match. Of the request it reads Dir, Type (a lane), Text, NeedsYou and Limit.
-func (s *Service) DeliveryBoard(ctx context.Context, request BoardRequest) (board DeliveryBoard, err error) {
-	if request.Limit < 0 {
-		return board, refuse("The limit must be 0 or more.")
-	}
-	var query db.DeliveryCardRowsParams
-	if request.Dir != "" {
-		if query.Project, err = workspace.Resolve(request.Dir); err != nil {
-			return board, refusal(err)
-		}
-	}
-	words, longest := searchWords(request.Text)
-	query.Word = longest
-	s.followDeliveries(ctx)
-	board.Cards, board.Types = []delivery.Card{}, map[string]int{}
-	cells := map[BoardCell]int{}
-	err = s.store.Read(ctx, func(q *db.Queries) error {
-		rows, err := q.DeliveryCardRows(ctx, query)
-		for i := 0; i < len(rows) && err == nil; i++ {
-			row, cell := rows[i], BoardCell{Type: rows[i].Lane, Column: rows[i].Place}
-			if !holdsAll(row.Words, words) || request.NeedsYou && !row.Needs {
-				continue
-			}
-			if board.Types[row.Lane]++; request.Type != "" && row.Lane != request.Type {
-				continue
-			}
-			if row.Needs {
-				board.NeedsYou++
-			}
-			if cells[cell]++; request.Limit == 0 || cells[cell] <= request.Limit {
-				stored, unread := q.DeliveryCard(ctx, row.ID)
-				board.Cards = append(board.Cards, delivery.Card{})
-				err = errors.Join(unread, json.Unmarshal(stored, &board.Cards[len(board.Cards)-1]))
-			}
-		}
-		return err
-	})
-	board.Cells = countedCells(cells)
-	return board, err
-}
 
 func findCard(d *delivery.Delivery, key string) (*delivery.Card, error) {
 	if card := d.Card(key); card != nil {

@@ -19,9 +19,9 @@ import (
 // followDeliveries updates the deliveries whose executions have moved on. One that cannot be updated
 // does not hold up the rest; opening it meets the same error.
 func (s *Service) followDeliveries(ctx context.Context) {
-	live, _ := s.store.Queries().LiveDeliveries(ctx)
+	live, _ := s.store.Queries().LiveDeliveries(ctx, store.SpanOf(0).High)
 	for _, row := range live {
-		if mark, err := s.deliveryMark(ctx, s.store.Queries(), row.ID); err != nil || mark.text != row.Mark {
+		if row.Execution == nil || markText(row.Entry, s.runner.Undriven(*row.Execution)) != row.Mark {
 			_ = s.followDelivery(ctx, row.ID, false)
 		}
 	}
@@ -34,6 +34,8 @@ type deliveryMark struct {
 	text       string
 }
 
+func markText(lastEntry int64, undriven bool) string { return fmt.Sprint(lastEntry, undriven) }
+
 func (s *Service) deliveryMark(ctx context.Context, q *db.Queries, id string) (mark deliveryMark, err error) {
 	if mark.executions, err = q.ExecutionsOfDelivery(ctx, id); err != nil || len(mark.executions) == 0 {
 		mark.text = "none"
@@ -42,7 +44,7 @@ func (s *Service) deliveryMark(ctx context.Context, q *db.Queries, id string) (m
 	latest := mark.executions[len(mark.executions)-1]
 	mark.undriven = s.runner.Undriven(latest.ID)
 	last, err := q.LastEntry(ctx, db.LastEntryParams(store.SpanOf(latest.Seq)))
-	mark.text = fmt.Sprint(last, mark.undriven)
+	mark.text = markText(last, mark.undriven)
 	return mark, err
 }
 

@@ -1,6 +1,9 @@
 package service
 
-import "context"
+import (
+	"context"
+	"slices"
+)
 
 // InboxItem is an open review, with what tells it from those of other executions.
 type InboxItem struct {
@@ -13,25 +16,34 @@ type InboxItem struct {
 
 // Inbox is Reviews for a list that spans projects.
 func (s *Service) Inbox(ctx context.Context) ([]InboxItem, error) {
-	reviews, err := s.Reviews(ctx)
+	items, err := s.ExecutionInbox(ctx)
 	if err != nil {
 		return nil, err
 	}
-	items := make([]InboxItem, len(reviews))
-	for i, review := range reviews {
-		if review.Delivery != "" {
-			d, err := readDelivery(ctx, s.store.Queries(), review.Delivery)
-			if err != nil {
-				return nil, err
-			}
-			items[i] = InboxItem{Review: review, Project: d.Project, Title: d.Title}
-			continue
-		}
-		execution, err := findExecution(ctx, s.store.Queries(), review.Execution)
+	asking, err := s.askingDeliveries(ctx)
+	for _, d := range asking {
+		items = append(items, InboxItem{Review: deliveryReview(d), Project: d.Project, Title: d.Title})
+	}
+	slices.SortStableFunc(items, func(a, b InboxItem) int { return a.OpenedAt.Compare(b.OpenedAt) })
+	return items, err
+}
+
+// ExecutionInbox is Inbox without what deliveries ask outside their executions, which costs more to find.
+func (s *Service) ExecutionInbox(ctx context.Context) ([]InboxItem, error) {
+	if err := s.expire(ctx); err != nil {
+		return nil, err
+	}
+	rows, err := s.store.Queries().OpenReviews(ctx)
+	if err != nil {
+		return nil, err
+	}
+	items := make([]InboxItem, len(rows))
+	for i, row := range rows {
+		review, err := reviewView(row.Review, row.ExecutionID, row.Workflow)
 		if err != nil {
 			return nil, err
 		}
-		items[i] = InboxItem{review, execution.Project, execution.Title, execution.Workflow, int(execution.Revision)}
+		items[i] = InboxItem{review, row.Project, row.Title, row.WorkflowID, int(row.Revision)}
 	}
 	return items, nil
 }

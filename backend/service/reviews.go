@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -41,21 +40,8 @@ func reviewView(row db.Review, execution, workflowName string) (Review, error) {
 
 // Reviews lists everything that waits for a person, the longest wait first.
 func (s *Service) Reviews(ctx context.Context) ([]Review, error) {
-	if err := s.expire(ctx); err != nil {
-		return nil, err
-	}
-	rows, err := s.store.Queries().OpenReviews(ctx)
-	reviews := make([]Review, len(rows))
-	for i := 0; i < len(rows) && err == nil; i++ {
-		reviews[i], err = reviewView(rows[i].Review, rows[i].ExecutionID, rows[i].Workflow)
-	}
-	if err != nil {
-		return nil, err
-	}
-	asking, err := s.askingDeliveries(ctx)
-	reviews = orEmpty(slices.Concat(reviews, listOf(asking, deliveryReview)))
-	slices.SortStableFunc(reviews, func(a, b Review) int { return a.OpenedAt.Compare(b.OpenedAt) })
-	return reviews, err
+	inbox, err := s.Inbox(ctx)
+	return listOf(inbox, func(item InboxItem) Review { return item.Review }), err
 }
 
 // Review returns a review with the versions that it judges.

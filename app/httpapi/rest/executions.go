@@ -43,10 +43,10 @@ func (s *server) executions(r *http.Request, _ none) ([]Listed, error) {
 	if err != nil {
 		return nil, err
 	}
-	reviews, err := s.svc.Reviews(ctx)
+	reviews, err := s.svc.ExecutionInbox(ctx)
 	reviewWaits := map[string]bool{}
 	for _, review := range reviews {
-		reviewWaits[review.Execution] = reviewWaits[review.Execution] || isReview(review)
+		reviewWaits[review.Execution] = reviewWaits[review.Execution] || isReview(review.Review)
 	}
 
 	list, known := make([]Listed, len(ranked)), map[string]service.DshWorkflow{}

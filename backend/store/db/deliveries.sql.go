@@ -65,6 +65,39 @@ func (q *Queries) AskingDeliveries(ctx context.Context) ([][]byte, error) {
 	return items, nil
 }
 
+const cardTallies = `-- name: CardTallies :many
+SELECT project, lane, place, needs, cards FROM card_tallies WHERE (CAST(?1 AS TEXT) = '' OR project = ?1) AND cards > 0
+`
+
+func (q *Queries) CardTallies(ctx context.Context, project string) ([]CardTally, error) {
+	rows, err := q.db.QueryContext(ctx, cardTallies, project)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []CardTally
+	for rows.Next() {
+		var i CardTally
+		if err := rows.Scan(
+			&i.Project,
+			&i.Lane,
+			&i.Place,
+			&i.Needs,
+			&i.Cards,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const deleteDelivery = `-- name: DeleteDelivery :exec
 DELETE FROM deliveries WHERE id = ?
 `
@@ -112,54 +145,6 @@ func (q *Queries) DeliveryCard(ctx context.Context, id int64) ([]byte, error) {
 	var card []byte
 	err := row.Scan(&card)
 	return card, err
-}
-
-const deliveryCardRows = `-- name: DeliveryCardRows :many
-SELECT id, lane, place, needs, words FROM delivery_cards
-WHERE (CAST(?1 AS TEXT) = '' OR project = ?1) AND instr(words, CAST(?2 AS TEXT)) > 0
-ORDER BY lane DESC, place DESC, updated_at DESC
-`
-
-type DeliveryCardRowsParams struct {
-	Project string
-	Word    string
-}
-
-type DeliveryCardRowsRow struct {
-	ID    int64
-	Lane  string
-	Place string
-	Needs bool
-	Words string
-}
-
-func (q *Queries) DeliveryCardRows(ctx context.Context, arg DeliveryCardRowsParams) ([]DeliveryCardRowsRow, error) {
-	rows, err := q.db.QueryContext(ctx, deliveryCardRows, arg.Project, arg.Word)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	var items []DeliveryCardRowsRow
-	for rows.Next() {
-		var i DeliveryCardRowsRow
-		if err := rows.Scan(
-			&i.ID,
-			&i.Lane,
-			&i.Place,
-			&i.Needs,
-			&i.Words,
-		); err != nil {
-			return nil, err
-		}
-		items = append(items, i)
-	}
-	if err := rows.Close(); err != nil {
-		return nil, err
-	}
-	if err := rows.Err(); err != nil {
-		return nil, err
-	}
-	return items, nil
 }
 
 const deliveryNumbered = `-- name: DeliveryNumbered :one
@@ -239,16 +224,22 @@ func (q *Queries) ExecutionsOfDelivery(ctx context.Context, delivery string) ([]
 }
 
 const liveDeliveries = `-- name: LiveDeliveries :many
-SELECT id, mark FROM deliveries WHERE live
+SELECT d.id, d.mark, e.id AS execution,
+  CAST(coalesce((SELECT max(n.id) FROM entries n WHERE n.id > e.seq * ?1 AND n.id < (e.seq + 1) * ?1), 0) AS INTEGER) AS entry
+FROM deliveries d LEFT JOIN executions e ON e.seq = (SELECT max(x.seq) FROM executions x WHERE x.delivery = d.id AND x.delivery <> '')
+WHERE d.live
 `
 
 type LiveDeliveriesRow struct {
-	ID   string
-	Mark string
+	ID        string
+	Mark      string
+	Execution *string
+	Entry     int64
 }
 
-func (q *Queries) LiveDeliveries(ctx context.Context) ([]LiveDeliveriesRow, error) {
-	rows, err := q.db.QueryContext(ctx, liveDeliveries)
+// With the last execution of each, and the last entry in the span of that.
+func (q *Queries) LiveDeliveries(ctx context.Context, span int64) ([]LiveDeliveriesRow, error) {
+	rows, err := q.db.QueryContext(ctx, liveDeliveries, span)
 	if err != nil {
 		return nil, err
 	}
@@ -256,7 +247,12 @@ func (q *Queries) LiveDeliveries(ctx context.Context) ([]LiveDeliveriesRow, erro
 	var items []LiveDeliveriesRow
 	for rows.Next() {
 		var i LiveDeliveriesRow
-		if err := rows.Scan(&i.ID, &i.Mark); err != nil {
+		if err := rows.Scan(
+			&i.ID,
+			&i.Mark,
+			&i.Execution,
+			&i.Entry,
+		); err != nil {
 			return nil, err
 		}
 		items = append(items, i)
@@ -332,4 +328,55 @@ type PutDeliverySettingsParams struct {
 func (q *Queries) PutDeliverySettings(ctx context.Context, arg PutDeliverySettingsParams) error {
 	_, err := q.db.ExecContext(ctx, putDeliverySettings, arg.Project, arg.Settings)
 	return err
+}
+
+const talliedCards = `-- name: TalliedCards :many
+SELECT id, updated_at, words FROM delivery_cards
+WHERE project = ?1 AND lane = ?2 AND place = ?3 AND needs = ?4 AND instr(words, CAST(?5 AS TEXT)) > 0
+ORDER BY updated_at DESC LIMIT ?6
+`
+
+type TalliedCardsParams struct {
+	Project string
+	Lane    string
+	Place   string
+	Needs   bool
+	Word    string
+	Limit   int64
+}
+
+type TalliedCardsRow struct {
+	ID        int64
+	UpdatedAt int64
+	Words     string
+}
+
+func (q *Queries) TalliedCards(ctx context.Context, arg TalliedCardsParams) ([]TalliedCardsRow, error) {
+	rows, err := q.db.QueryContext(ctx, talliedCards,
+		arg.Project,
+		arg.Lane,
+		arg.Place,
+		arg.Needs,
+		arg.Word,
+		arg.Limit,
+	)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []TalliedCardsRow
+	for rows.Next() {
+		var i TalliedCardsRow
+		if err := rows.Scan(&i.ID, &i.UpdatedAt, &i.Words); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
 }

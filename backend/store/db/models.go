@@ -54,6 +54,14 @@ type Branch struct {
 	CommittedAs string
 }
 
+type CardTally struct {
+	Project string
+	Lane    string
+	Place   string
+	Needs   bool
+	Cards   int64
+}
+
 type Delivery struct {
 	Seq     int64
 	ID      string

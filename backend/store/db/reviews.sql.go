@@ -120,7 +120,7 @@ func (q *Queries) DueReviews(ctx context.Context, deadline *int64) ([]DueReviews
 }
 
 const openReviews = `-- name: OpenReviews :many
-SELECT r.id, r.execution, r.node, r.kind, r.message, r.permission, r.detail, r.opened_at, r.deadline, r.status, r.verb, r.reason, r.closed_at, e.id AS execution_id, e.name AS workflow
+SELECT r.id, r.execution, r.node, r.kind, r.message, r.permission, r.detail, r.opened_at, r.deadline, r.status, r.verb, r.reason, r.closed_at, e.id AS execution_id, e.name AS workflow, e.project, e.title, e.workflow AS workflow_id, e.revision
 FROM reviews r JOIN executions e ON e.seq = r.execution WHERE r.closed_at IS NULL ORDER BY r.opened_at, r.id
 `
 
@@ -128,6 +128,10 @@ type OpenReviewsRow struct {
 	Review      Review
 	ExecutionID string
 	Workflow    string
+	Project     string
+	Title       string
+	WorkflowID  string
+	Revision    int64
 }
 
 func (q *Queries) OpenReviews(ctx context.Context) ([]OpenReviewsRow, error) {
@@ -155,6 +159,10 @@ func (q *Queries) OpenReviews(ctx context.Context) ([]OpenReviewsRow, error) {
 			&i.Review.ClosedAt,
 			&i.ExecutionID,
 			&i.Workflow,
+			&i.Project,
+			&i.Title,
+			&i.WorkflowID,
+			&i.Revision,
 		); err != nil {
 			return nil, err
 		}

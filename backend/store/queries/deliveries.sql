@@ -18,7 +18,11 @@ SELECT id FROM deliveries WHERE project = ? AND number = ?;
 SELECT state FROM deliveries WHERE asks ORDER BY seq;
 
 -- name: LiveDeliveries :many
-SELECT id, mark FROM deliveries WHERE live;
+-- With the last execution of each, and the last entry in the span of that.
+SELECT d.id, d.mark, e.id AS execution,
+  CAST(coalesce((SELECT max(n.id) FROM entries n WHERE n.id > e.seq * @span AND n.id < (e.seq + 1) * @span), 0) AS INTEGER) AS entry
+FROM deliveries d LEFT JOIN executions e ON e.seq = (SELECT max(x.seq) FROM executions x WHERE x.delivery = d.id AND x.delivery <> '')
+WHERE d.live;
 
 -- name: DeleteDelivery :exec
 DELETE FROM deliveries WHERE id = ?;
@@ -32,10 +36,13 @@ INSERT INTO delivery_cards (delivery, project, lane, place, needs, updated_at, w
 -- name: DeleteDeliveryCards :exec
 DELETE FROM delivery_cards WHERE delivery = ?;
 
--- name: DeliveryCardRows :many
-SELECT id, lane, place, needs, words FROM delivery_cards
-WHERE (CAST(@project AS TEXT) = '' OR project = @project) AND instr(words, CAST(@word AS TEXT)) > 0
-ORDER BY lane DESC, place DESC, updated_at DESC;
+-- name: CardTallies :many
+SELECT * FROM card_tallies WHERE (CAST(@project AS TEXT) = '' OR project = @project) AND cards > 0;
+
+-- name: TalliedCards :many
+SELECT id, updated_at, words FROM delivery_cards
+WHERE project = @project AND lane = @lane AND place = @place AND needs = @needs AND instr(words, CAST(@word AS TEXT)) > 0
+ORDER BY updated_at DESC LIMIT sqlc.arg('limit');
 
 -- name: DeliveryCard :one
 SELECT card FROM delivery_cards WHERE id = ?;

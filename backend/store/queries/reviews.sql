@@ -14,7 +14,7 @@ SELECT * FROM reviews WHERE id = ?;
 SELECT * FROM reviews WHERE id > @low AND id < @high ORDER BY id;
 
 -- name: OpenReviews :many
-SELECT sqlc.embed(r), e.id AS execution_id, e.name AS workflow
+SELECT sqlc.embed(r), e.id AS execution_id, e.name AS workflow, e.project, e.title, e.workflow AS workflow_id, e.revision
 FROM reviews r JOIN executions e ON e.seq = r.execution WHERE r.closed_at IS NULL ORDER BY r.opened_at, r.id;
 
 -- name: DueReviews :many
