@@ -51,6 +51,7 @@ func (s *Service) MergeBranch(ctx context.Context, id string) error {
 	if err != nil {
 		return err
 	}
+	defer s.doing("Merging the branch %s", worktree.Name())()
 	return s.changeFolder(ctx, latest.Project, func(ctx context.Context) error {
 		if latest.Delivery != "" {
 			if stale, err := worktree.Stale(ctx); err != nil {
