@@ -91,4 +91,3 @@ func matchingCards(ctx context.Context, q *db.Queries, tally db.CardTally, reque
 	rows = slices.DeleteFunc(rows, func(row db.TalliedCardsRow) bool { return !holdsAll(row.Words, words) })
 	return rows, len(rows), err
 }
-
