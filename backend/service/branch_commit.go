@@ -101,6 +101,7 @@ func (s *Service) requireCommitted(ctx context.Context, execution db.Execution) 
 
 // tidyUp follows the end of an execution. Whatever fails here is tried again by the request that needs it.
 func (s *Service) tidyUp(ctx context.Context, execution *db.Execution, status engine.Status) {
+	defer s.doing("Finishing up in %s", execution.Dir)()
 	_ = s.runner.RemoveCopies(ctx, execution)
 	ended := *execution
 	if ended.Status = string(status); ended.Branch != nil && status == engine.Completed {
