@@ -160,8 +160,15 @@ func (s *Service) vetDocuments(ctx context.Context, dir, folder string) error {
 // an agent's request: never a person's delivery, nor one that waits only for a person's confirmation.
 func (s *Service) takeUpWaiting(ctx context.Context, d *delivery.Delivery) error {
 	asking, err := s.askingDeliveries(ctx)
-	for _, waiting := range asking {
-		if waiting.Asks == delivery.Intake && waiting.Project == d.Project && waiting.Requirement == d.Requirement && (!d.ByAgent || waiting.ByAgent && waiting.Unclear()) {
+	for _, outline := range asking {
+		if outline.Asks != delivery.Intake || outline.Project != d.Project || outline.Title != d.Title || d.ByAgent && (!outline.ByAgent || !outline.Unclear()) {
+			continue
+		}
+		waiting, err := readDelivery(ctx, s.store.Queries(), outline.ID)
+		if err != nil {
+			return err
+		}
+		if waiting.Asks == delivery.Intake && waiting.Requirement == d.Requirement {
 			waiting.Options, waiting.ByAgent, waiting.OwnCheck = d.Options, d.ByAgent, d.OwnCheck
 			*d = *waiting
 			break

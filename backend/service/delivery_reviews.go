@@ -21,6 +21,7 @@ var landings = []Choice{
 	{delivery.Keep, "Keep the branch"},
 }
 
+// askingDeliveries leaves out the requirement, the cards and the progress, which can be large and which no review shows.
 func (s *Service) askingDeliveries(ctx context.Context) ([]*delivery.Delivery, error) {
 	s.followDeliveries(ctx)
 	states, err := s.store.Queries().AskingDeliveries(ctx)

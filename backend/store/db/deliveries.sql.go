@@ -39,7 +39,7 @@ func (q *Queries) AddDeliveryCard(ctx context.Context, arg AddDeliveryCardParams
 }
 
 const askingDeliveries = `-- name: AskingDeliveries :many
-SELECT state FROM deliveries WHERE asks ORDER BY seq
+SELECT CAST(json_remove(CAST(state AS TEXT), '$.requirement', '$.cards', '$.progress') AS BLOB) FROM deliveries WHERE asks ORDER BY seq
 `
 
 func (q *Queries) AskingDeliveries(ctx context.Context) ([][]byte, error) {
@@ -50,11 +50,11 @@ func (q *Queries) AskingDeliveries(ctx context.Context) ([][]byte, error) {
 	defer rows.Close()
 	var items [][]byte
 	for rows.Next() {
-		var state []byte
-		if err := rows.Scan(&state); err != nil {
+		var column_1 []byte
+		if err := rows.Scan(&column_1); err != nil {
 			return nil, err
 		}
-		items = append(items, state)
+		items = append(items, column_1)
 	}
 	if err := rows.Close(); err != nil {
 		return nil, err

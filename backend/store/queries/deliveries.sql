@@ -15,7 +15,7 @@ SELECT * FROM deliveries WHERE id = ?;
 SELECT id FROM deliveries WHERE project = ? AND number = ?;
 
 -- name: AskingDeliveries :many
-SELECT state FROM deliveries WHERE asks ORDER BY seq;
+SELECT CAST(json_remove(CAST(state AS TEXT), '$.requirement', '$.cards', '$.progress') AS BLOB) FROM deliveries WHERE asks ORDER BY seq;
 
 -- name: LiveDeliveries :many
 -- With the last execution of each, and the last entry in the span of that.
