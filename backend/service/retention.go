@@ -103,6 +103,7 @@ func keptSince(days int) time.Time {
 
 // Prune deletes the executions that the retention settings no longer keep, and says how many.
 func (s *Service) Prune(ctx context.Context) (int, error) {
+	defer s.doing("Deleting what the retention settings no longer keep")()
 	ids, err := s.expendable(ctx)
 	var going []db.Execution
 	for _, id := range ids {
