@@ -32,7 +32,6 @@ install_node_packages() {
 # give_way leaves the calling lane only the processor time that the tests do not want.
 give_way() {
   renice -n 19 -p "$(exec sh -c 'echo $PPID')" >/dev/null
-  export GOGC=400
 }
 
 # lint needs none of apt's packages until its last steps, so it starts first and then waits for them.
@@ -77,6 +76,7 @@ go_tests() {
     -gcflags=modernc.org/sqlite/lib=-race=false ./...
 }
 
+export GOGC=400 # the compiler otherwise spends much of its time collecting garbage
 ensure_go
 ensure_node
 lane node install_node_packages

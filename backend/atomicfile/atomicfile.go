@@ -32,8 +32,14 @@ func Tidy(path string) {
 	dir, name := filepath.Split(path)
 	entries, _ := os.ReadDir(dir)
 	for _, entry := range entries {
-		if number, ok := strings.CutPrefix(entry.Name(), ".tmp-"+name); ok && strings.Trim(number, "0123456789") == "" {
+		if Becomes(entry.Name(), name) {
 			_ = os.Remove(filepath.Join(dir, entry.Name()))
 		}
 	}
+}
+
+// Becomes reports whether a file's name is one under which Write prepares the file named final.
+func Becomes(name, final string) bool {
+	number, ok := strings.CutPrefix(name, ".tmp-"+final)
+	return ok && strings.Trim(number, "0123456789") == ""
 }

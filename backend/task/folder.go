@@ -39,12 +39,13 @@ func (f Folder) Path() string {
 
 func (f Folder) file(project string) string { return filepath.Join(project, f.Path(), fileName) }
 
-// IsFile reports whether a path within a project is a task's task.json. Baton writes those while
-// agents work, so they are nobody's changes.
+// IsFile reports whether a path within a project is a task's task.json, or is about to be. Baton
+// writes those while agents work, so they are nobody's changes.
 func IsFile(name string) bool {
 	rest, ok := strings.CutPrefix(name, tasksDir+"/")
 	depth := strings.Count(rest, "/")
-	return ok && path.Base(rest) == fileName && (depth == 1 || depth == 3 && strings.HasPrefix(rest, archiveDir+"/"))
+	named := path.Base(rest) == fileName || atomicfile.Becomes(path.Base(rest), fileName)
+	return ok && named && (depth == 1 || depth == 3 && strings.HasPrefix(rest, archiveDir+"/"))
 }
 
 // ProjectOf returns the project whose .trellis is dir or is in dir, or "" if there is none.

@@ -15,6 +15,7 @@ func TestAFileWrittenJustBeforeACrashIsNobodysEdit(t *testing.T) {
 	stored := task.Adopt("id", project, folder)
 	require.NoError(t, stored.Overwrite())
 	stored.Written = task.Written(filepath.Join(t.TempDir(), "written"))
+	require.True(t, task.IsFile(folder.Path()+"/.tmp-task.json123"), "a snapshot that catches it is no node's change")
 	halfWritten := filepath.Join(project, folder.Path(), ".tmp-task.json123")
 	require.NoError(t, os.WriteFile(halfWritten, nil, 0o600))
 
