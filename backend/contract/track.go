@@ -24,9 +24,6 @@ type Cell struct {
 	Text   string `json:"text"`
 }
 
-// Blocks reports whether the defect is open, and more than a P3.
-func (t Tracked) Blocks() bool { return t.Open && t.Severity != "P3" }
-
 // Summary is the cell that says best what is wrong.
 func (t Tracked) Summary() string {
 	for _, header := range summaryHeaders {

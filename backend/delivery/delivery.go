@@ -81,6 +81,9 @@ func (d *Delivery) Key() string { return fmt.Sprint("req-", d.Number) }
 // Review is the id of what it asks a person now.
 func (d *Delivery) Review() string { return fmt.Sprintf("%s-%d", d.ID, d.Asked) }
 
+// WaitsOn reports whether a review is the one that it asks now.
+func (d *Delivery) WaitsOn(review string) bool { return d.Asks != "" && d.Review() == review }
+
 // Ask has it wait for a person under a new id, so that no answer to an earlier question counts.
 func (d *Delivery) Ask(about string, now time.Time) {
 	d.Asks, d.AskedAt = about, now

@@ -24,11 +24,7 @@ func (s *State) proposed(v *visit) (commands []string) {
 		scope.Item = it.value.Value()
 	}
 	value, _ := v.node.def.Commands.Eval(scope)
-	values, several := asList(value)
-	if !several {
-		values = []any{value}
-	}
-	for _, value := range values {
+	for _, value := range oneOrMany(value) {
 		if command := commandOf(value); command != "" && !slices.Contains(commands, command) {
 			commands = append(commands, command)
 		}
@@ -65,21 +61,20 @@ func (s *State) approve(commands ...string) {
 // beginCommand starts a check whose command comes from an expression, or first asks a person.
 func (s *State) beginCommand(v *visit) {
 	n, h := v.node, s.past(v.node.path)
-	run := func(command string) { s.runCommand(v, command) }
 	value, err := n.def.RunFrom.Eval(s.scopeBefore(v))
 	command := commandOf(value)
 	if command == "" {
 		command = h.command
 	}
 	if slices.Contains(s.approved, command) {
-		run(command)
+		s.runCommand(v, command)
 		return
 	}
 
 	var r *review
 	if command != "" {
 		r = s.judge(n, KindCommand, fmt.Sprintf("The check %s would run a command that nobody has approved. Accept to run exactly this:\n%s", n.path, showCommands(command)))
-		r.Command, r.accept = command, func(Decided) { run(command) }
+		r.Command, r.accept = command, func(Decided) { s.runCommand(v, command) }
 		s.offerCommand(r, v)
 	} else {
 		if err == nil {
@@ -88,7 +83,7 @@ func (s *State) beginCommand(v *visit) {
 		r = s.judge(n, KindQuestion, fmt.Sprintf("Which command should the check %s run? It has none, as %v. Baton will run your answer as it is.", n.path, err))
 		r.accept = func(d Decided) {
 			h.command = strings.TrimSpace(d.Reason)
-			run(h.command)
+			s.runCommand(v, h.command)
 		}
 	}
 	s.hold(v, r, nil)

@@ -130,6 +130,14 @@ func asList(value any) ([]any, bool) {
 	return list, true
 }
 
+// oneOrMany takes a single value for a list of one.
+func oneOrMany(value any) []any {
+	if list, several := asList(value); several {
+		return list
+	}
+	return []any{value}
+}
+
 func itemKey(expr *workflow.Expr, scope workflow.Scope, index int) (string, error) {
 	var key any = index
 	if expr != nil {
@@ -157,11 +165,7 @@ func (n *node) link(after *workflow.Expr, scope workflow.Scope, byKey map[string
 	if err != nil || value == nil {
 		return err
 	}
-	keys, ok := asList(value)
-	if !ok {
-		keys = []any{value}
-	}
-	for _, key := range keys {
+	for _, key := range oneOrMany(value) {
 		text, err := keyText(key)
 		if err != nil {
 			return err

@@ -33,7 +33,7 @@ func orderByPaths(def *workflow.Node, scope workflow.Scope, items []*node, value
 	}
 	order := func(first, second int, shared []string) {
 		before, after := items[first], items[second]
-		if first != second && overlap(writes[first], shared) && !slices.Contains(after.item.after, before) && !after.andAfter()[before] {
+		if overlap(writes[first], shared) && !slices.Contains(after.item.after, before) && !after.andAfter()[before] {
 			after.follow(before)
 		}
 	}
@@ -60,10 +60,7 @@ func pathsOf(expr *workflow.Expr, scope workflow.Scope) ([]string, error) {
 	if err != nil || value == nil {
 		return nil, err
 	}
-	list, several := asList(value)
-	if !several {
-		list = []any{value}
-	}
+	list := oneOrMany(value)
 	if len(list) > maxItemPaths {
 		return nil, fmt.Errorf("`%s` gives %d paths, and the limit is %d", expr, len(list), maxItemPaths)
 	}

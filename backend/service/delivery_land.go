@@ -121,14 +121,10 @@ func (s *Service) mergeDelivery(ctx context.Context, d *delivery.Delivery, lates
 		Inputs: map[string][]string{"check": {d.Check}, "tolerated": {strconv.FormatBool(d.Tolerated)}},
 		adjust: func(plan *store.Plan) {
 			plan.Project, plan.Branch, plan.Delivery, plan.Started.Approved = latest.Project, latest.Branch, d.ID, []string{d.Check}
-			plan.Also = func(q *db.Queries) error {
-				d, err := readDelivery(ctx, q, d.ID)
-				if err != nil {
-					return err
-				}
+			plan.Also = deliveryChange(ctx, d.ID, func(_ *db.Queries, d *delivery.Delivery) error {
 				d.Asks, d.Note = "", ""
-				return putDelivery(ctx, q, d)
-			}
+				return nil
+			})
 		},
 	})
 }

@@ -53,7 +53,12 @@ func putDelivery(ctx context.Context, q *db.Queries, d *delivery.Delivery) error
 
 // changeDelivery changes a delivery within one transaction. An error from change leaves it as it was.
 func (s *Service) changeDelivery(ctx context.Context, id string, change func(*db.Queries, *delivery.Delivery) error) error {
-	return s.store.Write(ctx, func(q *db.Queries) error {
+	return s.store.Write(ctx, deliveryChange(ctx, id, change))
+}
+
+// deliveryChange is such a change as part of any transaction.
+func deliveryChange(ctx context.Context, id string, change func(*db.Queries, *delivery.Delivery) error) func(*db.Queries) error {
+	return func(q *db.Queries) error {
 		d, err := readDelivery(ctx, q, id)
 		if err == nil {
 			err = change(q, d)
@@ -62,5 +67,5 @@ func (s *Service) changeDelivery(ctx context.Context, id string, change func(*db
 			return err
 		}
 		return putDelivery(ctx, q, d)
-	})
+	}
 }

@@ -69,7 +69,7 @@ func (s *Service) askerOf(ctx context.Context, review string) string {
 func (s *Service) stillAsking(ctx context.Context, id, review string) (*delivery.Delivery, error) {
 	s.followDeliveries(ctx)
 	d, err := readDelivery(ctx, s.store.Queries(), id)
-	if err == nil && (d.Asks == "" || d.Review() != review) {
+	if err == nil && !d.WaitsOn(review) {
 		err = refuse("Review %s no longer waits. Nothing has changed.", review)
 	}
 	return d, err
@@ -82,7 +82,7 @@ func (s *Service) deliveryReviewDetail(ctx context.Context, id, review string) (
 		return ReviewDetail{}, err
 	}
 	detail := ReviewDetail{Review: deliveryReview(d), Contents: []Artifact{}, Producers: []string{}}
-	if d.Asks == "" || d.Review() != review {
+	if !d.WaitsOn(review) {
 		detail.ID, detail.Kind, detail.Status, detail.Message = review, delivery.Landing, "decided", fmt.Sprintf("Review %s no longer waits.", review)
 		detail.Actions, detail.Choices = []workflow.Action{}, []Choice{}
 	}

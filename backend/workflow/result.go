@@ -151,6 +151,9 @@ type Defect struct {
 	Open     bool   `json:"open"`
 }
 
+// Blocks reports whether the defect is open, and more than a P3.
+func (d Defect) Blocks() bool { return d.Open && d.Severity != "P3" }
+
 // Input is an artifact as it arrives at a node.
 type Input struct {
 	Name        string   `json:"name"` // unique among the node's inputs

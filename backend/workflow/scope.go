@@ -210,7 +210,7 @@ func (r *Result) value(name string) any {
 	case "blocking":
 		count := 0
 		for _, defect := range r.Defects {
-			if defect.Open && defect.Severity != "P3" {
+			if defect.Blocks() {
 				count++
 			}
 		}
