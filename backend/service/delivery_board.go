@@ -10,18 +10,12 @@ import (
 
 	"baton/backend/delivery"
 	"baton/backend/store/db"
-	"baton/backend/workspace"
 )
 
 // DeliveryBoard lists the cards of deliveries that match. Of the request it reads Dir, Type (a lane), Text, NeedsYou and Limit.
 func (s *Service) DeliveryBoard(ctx context.Context, request BoardRequest) (board DeliveryBoard, err error) {
-	if request.Limit < 0 {
-		return board, refuse("The limit must be 0 or more.")
-	}
-	if request.Dir != "" {
-		if request.Dir, err = workspace.Resolve(request.Dir); err != nil {
-			return board, refusal(err)
-		}
+	if err := request.resolve(); err != nil {
+		return board, err
 	}
 	s.followDeliveries(ctx)
 	err = s.store.Read(ctx, func(q *db.Queries) (err error) {

@@ -21,15 +21,21 @@ const (
 	cardsPerQuery = 1000
 )
 
+// resolve gives the request's folder its one name, or refuses the request.
+func (r *BoardRequest) resolve() (err error) {
+	if r.Limit < 0 {
+		return refuse("The limit must be 0 or more.")
+	}
+	if r.Dir != "" {
+		r.Dir, err = workspace.Resolve(r.Dir)
+	}
+	return refusal(err)
+}
+
 // Board lists the cards that match, with the counts for every filter.
 func (s *Service) Board(ctx context.Context, request BoardRequest) (board Board, err error) {
-	if request.Limit < 0 {
-		return board, refuse("The limit must be 0 or more.")
-	}
-	if request.Dir != "" {
-		if request.Dir, err = workspace.Resolve(request.Dir); err != nil {
-			return board, refusal(err)
-		}
+	if err := request.resolve(); err != nil {
+		return board, err
 	}
 	projects, err := s.refreshBoard(ctx, request.Dir)
 	if err != nil {
